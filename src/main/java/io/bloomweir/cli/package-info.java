@@ -1,0 +1,5 @@
+/// The commands: options in, messages out.
+@NullMarked
+package io.bloomweir.cli;
+
+import org.jspecify.annotations.NullMarked;
