@@ -1,0 +1,15 @@
+package io.bloomweir.cli;
+
+import java.util.LinkedHashMap;
+import java.util.SequencedMap;
+
+/// The commands that need no broker.
+final class FileCommands {
+    private FileCommands() {}
+
+    /// In the order that `--help` lists them.
+    static SequencedMap<String, Class<?>> byName() {
+        var commands = new LinkedHashMap<String, Class<?>>();
+        return commands;
+    }
+}
