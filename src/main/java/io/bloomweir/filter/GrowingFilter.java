@@ -1,0 +1,262 @@
+package io.bloomweir.filter;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/// A Bloom filter of fingerprints that keeps its false-drop rate however wrong the size estimate was.
+///
+/// It is a list of stages: when one is full, the next opens with twice the room and a smaller share of the rate.
+/// Items are numbered as they come, and that ordinal alone decides an item's stage. So a journal of fingerprints
+/// rebuilds the same bits whatever the order of its parts, and however often each is applied.
+///
+/// One thread at a time may use it; threads may take turns if they hand it over safely. Its memory is outside
+/// the heap, taken from a [MemoryBudget] at each stage's first item and given back by [#close()].
+public final class GrowingFilter implements AutoCloseable {
+    /// How many items have their blocks loaded together. At 4 lanes they fill a third of a first-level cache.
+    static final int BATCH = 64;
+
+    private static final Lanes[] NONE = {};
+
+    private final Growth growth;
+    private final MemoryBudget budget;
+    private final SortedMap<Integer, Lanes> stages = new TreeMap<>();
+    private final List<OffHeap> allocations = new ArrayList<>();
+
+    /// The values of `stages` for lookups, the newest and so the likeliest first.
+    private Lanes[] newestFirst = NONE;
+
+    /// The stage that [#makeRoom()] last chose. It takes the next item while `count < roomUntil`.
+    private @Nullable Lanes filling;
+
+    private long roomUntil;
+    private long count;
+    private long memoryBytes;
+    private boolean closed;
+
+    /// Keeps the compiler from dropping the reads that stand in for prefetches.
+    @SuppressWarnings("UnusedVariable")
+    private long touched;
+
+    /// An empty filter whose first stage holds the expected items.
+    ///
+    /// @throws IllegalArgumentException if one filter cannot reach the rate with that many
+    public GrowingFilter(Sizing sizing, MemoryBudget budget) {
+        this(new Growth(sizing, false), budget);
+    }
+
+    GrowingFilter(Growth growth, MemoryBudget budget) {
+        this.growth = growth;
+        this.budget = budget;
+    }
+
+    /// A filter that may never get more than a few items. Its first stage holds at most 512, and each next one
+    /// 16 times as many up to the expected size. The rate is the same; lookups cost a little more.
+    public static GrowingFilter startingSmall(Sizing sizing, MemoryBudget budget) {
+        return new GrowingFilter(new Growth(sizing, true), budget);
+    }
+
+    /// False if the fingerprint is certainly new.
+    public boolean mightContain(long fingerprint) {
+        requireOpen();
+        return inStagesFrom(0, fingerprint);
+    }
+
+    /// Whether any of the first `count` filters might contain the fingerprint. Their cache misses overlap with
+    /// each other and with those of a [#put] into `filters[0]`, so pass first the one that a new item goes to.
+    public static boolean anyMightContain(GrowingFilter[] filters, int count, long fingerprint) {
+        if (count == 0) {
+            return false;
+        }
+        long firstLane = Lanes.hash(fingerprint, 0);
+        Lanes target = filters[0].filling;
+        long touched = target == null ? 0 : target.touchAll(fingerprint);
+        for (int i = 0; i < count; i++) {
+            filters[i].requireOpen();
+            for (Lanes stage : filters[i].newestFirst) {
+                touched += stage.touch(0, firstLane);
+            }
+        }
+        filters[0].touched = touched;
+        for (int i = 0; i < count; i++) {
+            if (filters[i].inStagesFrom(0, fingerprint)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean inStagesFrom(int first, long fingerprint) {
+        long firstLane = Lanes.hash(fingerprint, 0);
+        Lanes[] all = newestFirst;
+        for (int i = first; i < all.length; i++) {
+            if (all[i].matches(0, firstLane) && all[i].matchesFrom(1, fingerprint)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /// Allocates what the next item needs, so that [#put] cannot fail. If it throws, nothing has changed.
+    ///
+    /// @throws MemoryCapException if the next stage does not fit the budget
+    /// @throws IllegalStateException if so many fingerprints would be equal that the rate could not be kept
+    public void makeRoom() {
+        if (count >= roomUntil) {
+            int index = growth.stageOf(count);
+            filling = stage(index);
+            roomUntil = growth.start(index + 1);
+        }
+    }
+
+    /// Remembers a fingerprint under the ordinal [#count()]. It cannot fail after [#makeRoom()].
+    public void put(long fingerprint) {
+        makeRoom();
+        Objects.requireNonNull(filling).put(fingerprint);
+        count++;
+    }
+
+    /// Remembers `count` fingerprints whose ordinals start at `firstOrdinal`. The order of calls does not matter,
+    /// and repeating one changes nothing. It throws as [#makeRoom()] does.
+    public void replay(long firstOrdinal, long[] fingerprints, int count) {
+        Objects.checkFromIndexSize(0, count, fingerprints.length);
+        if (firstOrdinal < 0) {
+            throw new IllegalArgumentException("first ordinal is " + firstOrdinal + "; ordinals start at 0");
+        }
+        int done = 0;
+        while (done < count) {
+            int index = growth.stageOf(firstOrdinal + done);
+            int end = (int) Math.min(count, growth.start(index + 1) - firstOrdinal);
+            putAll(stage(index), fingerprints, done, end);
+            done = end;
+            this.count = Math.max(this.count, firstOrdinal + done);
+        }
+    }
+
+    private void putAll(Lanes stage, long[] fingerprints, int from, int to) {
+        for (int start = from; start < to; start += BATCH) {
+            int end = Math.min(to, start + BATCH);
+            long sum = 0;
+            for (int i = start; i < end; i++) {
+                sum += stage.touchAll(fingerprints[i]);
+            }
+            touched = sum;
+            for (int i = start; i < end; i++) {
+                stage.put(fingerprints[i]);
+            }
+        }
+    }
+
+    /// The stage with this index, allocated if need be.
+    Lanes stage(int index) {
+        requireOpen();
+        Lanes stage = stages.get(index);
+        if (stage == null) {
+            Shape shape = growth.shape(index);
+            stage = new Lanes(shape, allocate(shape.bytes()).segment());
+            stages.put(index, stage);
+            newestFirst = stages.reversed().values().toArray(NONE);
+        }
+        return stage;
+    }
+
+    private OffHeap allocate(long bytes) {
+        budget.reserve(bytes);
+        try {
+            var memory = new OffHeap(bytes);
+            allocations.add(memory);
+            memoryBytes += bytes;
+            return memory;
+        } catch (MemoryCapException refused) {
+            budget.release(bytes);
+            throw refused;
+        }
+    }
+
+    /// The size and rate that this filter was made for.
+    public Sizing sizing() {
+        return growth.sizing();
+    }
+
+    /// How many items it remembers, which is also the next item's ordinal.
+    public long count() {
+        return count;
+    }
+
+    /// How many items it can hold before it next grows.
+    public long capacity() {
+        return growth.start(stages.isEmpty() ? 1 : stages.lastKey() + 1);
+    }
+
+    /// The memory that it holds now.
+    public long memoryBytes() {
+        return memoryBytes;
+    }
+
+    /// How many stages it holds now.
+    public int stages() {
+        return newestFirst.length;
+    }
+
+    /// The probability that a new item would be taken for a duplicate now, worked out from the count.
+    public double estimatedFalseDropRate() {
+        double rate = Growth.equalFingerprintRate(count);
+        for (var stage : stages.entrySet()) {
+            long items = Math.min(count, growth.start(stage.getKey() + 1)) - growth.start(stage.getKey());
+            rate += items > 0 ? stage.getValue().shape().rate(items) : 0;
+        }
+        return rate;
+    }
+
+    /// Writes the filter at the channel's position, and leaves the position after it.
+    public void writeTo(FileChannel channel) throws IOException {
+        requireOpen();
+        SnapshotCodec.write(this, channel);
+    }
+
+    /// Reads what [#writeTo] wrote at the channel's position, and leaves the position after it.
+    ///
+    /// @throws DamagedFilterException if the bytes are damaged, or were laid out by another release
+    /// @throws MemoryCapException if the filter does not fit the budget
+    public static GrowingFilter readFrom(FileChannel channel, MemoryBudget budget) throws IOException {
+        return SnapshotCodec.read(channel, budget);
+    }
+
+    Growth growth() {
+        return growth;
+    }
+
+    SortedMap<Integer, Lanes> stagesByIndex() {
+        return Collections.unmodifiableSortedMap(stages);
+    }
+
+    void restoreCount(long count) {
+        this.count = count;
+    }
+
+    private void requireOpen() {
+        if (closed) {
+            throw new IllegalStateException("the filter is closed");
+        }
+    }
+
+    /// Frees the memory. Closing twice does no harm; lookups and additions throw [IllegalStateException] from now on.
+    @Override
+    public void close() {
+        closed = true;
+        filling = null;
+        roomUntil = 0;
+        newestFirst = NONE;
+        stages.clear();
+        allocations.forEach(OffHeap::close);
+        allocations.clear();
+        budget.release(memoryBytes);
+        memoryBytes = 0;
+    }
+}
