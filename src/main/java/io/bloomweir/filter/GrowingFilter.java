@@ -19,9 +19,6 @@ import org.jspecify.annotations.Nullable;
 /// One thread at a time may use it; threads may take turns if they hand it over safely. Its memory is outside
 /// the heap, taken from a [MemoryBudget] at each stage's first item and given back by [#close()].
 public final class GrowingFilter implements AutoCloseable {
-    /// How many items have their blocks loaded together. At 4 lanes they fill a third of a first-level cache.
-    static final int BATCH = 64;
-
     private static final Lanes[] NONE = {};
 
     private final Growth growth;
@@ -65,7 +62,7 @@ public final class GrowingFilter implements AutoCloseable {
     /// False if the fingerprint is certainly new.
     public boolean mightContain(long fingerprint) {
         requireOpen();
-        return inStagesFrom(0, fingerprint);
+        return Lanes.inAny(newestFirst, 0, fingerprint);
     }
 
     /// Whether any of the first `count` filters might contain the fingerprint. Their cache misses overlap with
@@ -85,18 +82,7 @@ public final class GrowingFilter implements AutoCloseable {
         }
         filters[0].touched = touched;
         for (int i = 0; i < count; i++) {
-            if (filters[i].inStagesFrom(0, fingerprint)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private boolean inStagesFrom(int first, long fingerprint) {
-        long firstLane = Lanes.hash(fingerprint, 0);
-        Lanes[] all = newestFirst;
-        for (int i = first; i < all.length; i++) {
-            if (all[i].matches(0, firstLane) && all[i].matchesFrom(1, fingerprint)) {
+            if (Lanes.inAny(filters[i].newestFirst, 0, fingerprint)) {
                 return true;
             }
         }
@@ -133,24 +119,55 @@ public final class GrowingFilter implements AutoCloseable {
         while (done < count) {
             int index = growth.stageOf(firstOrdinal + done);
             int end = (int) Math.min(count, growth.start(index + 1) - firstOrdinal);
-            putAll(stage(index), fingerprints, done, end);
+            Lanes stage = stage(index);
+            for (int from = done; from < end; from += Lanes.BATCH) {
+                stage.putAll(fingerprints, from, Lanes.batchOf(end - from));
+            }
             done = end;
             this.count = Math.max(this.count, firstOrdinal + done);
         }
     }
 
-    private void putAll(Lanes stage, long[] fingerprints, int from, int to) {
-        for (int start = from; start < to; start += BATCH) {
-            int end = Math.min(to, start + BATCH);
-            long sum = 0;
-            for (int i = start; i < end; i++) {
-                sum += stage.touchAll(fingerprints[i]);
+    /// Remembers the fingerprint unless it might be here already, and tells whether it was new.
+    /// For a filter that is filled in order: one that [#replay] has not left with gaps.
+    boolean add(long fingerprint) {
+        Lanes newest = filling;
+        if (count >= roomUntil || newest == null) {
+            boolean isNew = !mightContain(fingerprint); // a duplicate must not open a stage
+            if (isNew) {
+                put(fingerprint);
             }
-            touched = sum;
-            for (int i = start; i < end; i++) {
-                stage.put(fingerprints[i]);
+            return isNew;
+        }
+        touched = newest.touchAll(fingerprint);
+        if (newestFirst.length > 1 && Lanes.inAny(newestFirst, 1, fingerprint)) {
+            return false;
+        }
+        boolean isNew = newest.put(fingerprint);
+        count += isNew ? 1 : 0;
+        return isNew;
+    }
+
+    /// As [#add] on each of the first `length` fingerprints in turn, with its answers in `isNew`.
+    void addAll(long[] fingerprints, int length, boolean[] isNew) {
+        for (int from = 0; from < length; from += Lanes.BATCH) {
+            Lanes newest = filling;
+            if (roomUntil - count < Lanes.BATCH || newest == null) {
+                for (int i = from; i < Math.min(length, from + Lanes.BATCH); i++) {
+                    isNew[i] = add(fingerprints[i]);
+                }
+            } else {
+                long notInOlder = Lanes.absent(newestFirst, 1, fingerprints, from, Lanes.batchOf(length - from));
+                long added = newest.putAll(fingerprints, from, notInOlder);
+                count += Long.bitCount(added);
+                Lanes.unpack(added, isNew, from, length);
             }
         }
+    }
+
+    void mightContainAll(long[] fingerprints, int length, boolean[] found) {
+        requireOpen();
+        Lanes.findAll(newestFirst, fingerprints, length, found);
     }
 
     /// The stage with this index, allocated if need be.
@@ -159,24 +176,14 @@ public final class GrowingFilter implements AutoCloseable {
         Lanes stage = stages.get(index);
         if (stage == null) {
             Shape shape = growth.shape(index);
-            stage = new Lanes(shape, allocate(shape.bytes()).segment());
+            var memory = new OffHeap(shape.bytes(), budget);
+            allocations.add(memory);
+            memoryBytes += shape.bytes();
+            stage = new Lanes(shape, memory.segment());
             stages.put(index, stage);
             newestFirst = stages.reversed().values().toArray(NONE);
         }
         return stage;
-    }
-
-    private OffHeap allocate(long bytes) {
-        budget.reserve(bytes);
-        try {
-            var memory = new OffHeap(bytes);
-            allocations.add(memory);
-            memoryBytes += bytes;
-            return memory;
-        } catch (MemoryCapException refused) {
-            budget.release(bytes);
-            throw refused;
-        }
     }
 
     /// The size and rate that this filter was made for.
@@ -240,7 +247,7 @@ public final class GrowingFilter implements AutoCloseable {
         this.count = count;
     }
 
-    private void requireOpen() {
+    void requireOpen() {
         if (closed) {
             throw new IllegalStateException("the filter is closed");
         }
@@ -256,7 +263,6 @@ public final class GrowingFilter implements AutoCloseable {
         stages.clear();
         allocations.forEach(OffHeap::close);
         allocations.clear();
-        budget.release(memoryBytes);
         memoryBytes = 0;
     }
 }

@@ -13,12 +13,19 @@ import java.nio.ByteOrder;
 ///
 /// Filter files hold these bits as they are, which makes [#hash], [#blockOffset] and [#pattern] part of format 1.
 final class Lanes {
+    /// How many items have their blocks loaded together. At 4 lanes they fill a third of a first-level cache.
+    static final int BATCH = Long.SIZE;
+
     private static final ValueLayout.OfLong WORD = ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
     private static final long GOLDEN = 0x9e3779b97f4a7c15L;
 
     private final MemorySegment bits;
     private final int lanes;
     private final long blocksPerLane;
+
+    /// Keeps the compiler from dropping the reads that stand in for prefetches.
+    @SuppressWarnings("UnusedVariable")
+    private long touched;
 
     Lanes(Shape shape, MemorySegment bits) {
         this.bits = bits;
@@ -28,6 +35,10 @@ final class Lanes {
 
     Shape shape() {
         return new Shape(lanes, blocksPerLane);
+    }
+
+    int lanes() {
+        return lanes;
     }
 
     MemorySegment bits() {
@@ -52,8 +63,15 @@ final class Lanes {
         return (lane * blocksPerLane + Math.unsignedMultiplyHigh(hash, blocksPerLane)) * Shape.BLOCK_BYTES;
     }
 
-    boolean mightContain(long fingerprint) {
-        return matchesFrom(0, fingerprint);
+    /// Whether any of the stages from `firstStage` on might hold the fingerprint.
+    static boolean inAny(Lanes[] stages, int firstStage, long fingerprint) {
+        long firstLane = hash(fingerprint, 0);
+        for (int i = firstStage; i < stages.length; i++) {
+            if (stages[i].matches(0, firstLane) && stages[i].matchesFrom(1, fingerprint)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     boolean matchesFrom(int firstLane, long fingerprint) {
@@ -65,8 +83,12 @@ final class Lanes {
         return true;
     }
 
-    /// Whether one lane has all 8 bits. A shift uses only the low 6 bits of its distance, so none is masked.
     boolean matches(int lane, long hash) {
+        return allSet(lane, hash) != 0;
+    }
+
+    /// 1 if a lane has all 8 bits, else 0. A shift uses only the low 6 bits of its distance, so none is masked.
+    private long allSet(int lane, long hash) {
         MemorySegment block = bits.asSlice(blockOffset(lane, hash), Shape.BLOCK_BYTES);
         long pattern = pattern(hash);
         long all = (block.get(WORD, 0) >>> (pattern >>> 58))
@@ -77,7 +99,68 @@ final class Lanes {
                 & (block.get(WORD, 40) >>> (pattern >>> 28))
                 & (block.get(WORD, 48) >>> (pattern >>> 22))
                 & (block.get(WORD, 56) >>> (pattern >>> 16));
-        return (all & 1) != 0;
+        return all & 1;
+    }
+
+    /// Sets `found[i]` to whether any of the stages might hold `fingerprints[i]`, for i below `count`.
+    static void findAll(Lanes[] stages, long[] fingerprints, int count, boolean[] found) {
+        for (int from = 0; from < count; from += BATCH) {
+            unpack(~absent(stages, 0, fingerprints, from, batchOf(count - from)), found, from, count);
+        }
+    }
+
+    /// Which of a batch are in none of the stages from `firstStage` on. Masks are as in [#matching].
+    static long absent(Lanes[] stages, int firstStage, long[] fingerprints, int from, long candidates) {
+        long absent = candidates;
+        for (int i = firstStage; i < stages.length; i++) {
+            absent &= ~stages[i].matching(fingerprints, from, absent);
+        }
+        return absent;
+    }
+
+    /// Which of a batch might be here. In `candidates` and the result, bit i stands for `fingerprints[from + i]`.
+    long matching(long[] fingerprints, int from, long candidates) {
+        long sum = 0;
+        for (long left = candidates; left != 0; left &= left - 1) {
+            sum += touch(0, hash(fingerprints[from + Long.numberOfTrailingZeros(left)], 0));
+        }
+        touched = sum;
+        long found = 0;
+        for (long left = candidates; left != 0; left &= left - 1) {
+            int i = Long.numberOfTrailingZeros(left);
+            found |= allSet(0, hash(fingerprints[from + i], 0)) << i;
+        }
+        if (lanes > 1) {
+            touchAll(fingerprints, from, found);
+            for (long left = found; left != 0; left &= left - 1) {
+                int i = Long.numberOfTrailingZeros(left);
+                found ^= matchesFrom(1, fingerprints[from + i]) ? 0 : 1L << i;
+            }
+        }
+        return found;
+    }
+
+    /// Puts the `chosen` of a batch in order, and tells which of them set a bit. Masks are as in [#matching].
+    long putAll(long[] fingerprints, int from, long chosen) {
+        touchAll(fingerprints, from, chosen);
+        long changed = 0;
+        for (long left = chosen; left != 0; left &= left - 1) {
+            int i = Long.numberOfTrailingZeros(left);
+            changed |= (put(fingerprints[from + i]) ? 1L : 0L) << i;
+        }
+        return changed;
+    }
+
+    /// The mask of a whole batch when `remaining` items, at least one, are left.
+    static long batchOf(int remaining) {
+        return -1L >>> (BATCH - Math.min(BATCH, remaining));
+    }
+
+    /// Spells a batch's mask out into `flags`, from `from` up to at most `end`.
+    static void unpack(long mask, boolean[] flags, int from, int end) {
+        for (int i = 0; i < Math.min(BATCH, end - from); i++) {
+            flags[from + i] = (mask >>> i & 1) != 0;
+        }
     }
 
     /// Sets the fingerprint's bits, and tells whether any was clear.
@@ -114,10 +197,18 @@ final class Lanes {
 
     /// Touches the fingerprint's block in every lane.
     long touchAll(long fingerprint) {
-        long touched = 0;
+        long sum = 0;
         for (int lane = 0; lane < lanes; lane++) {
-            touched += touch(lane, hash(fingerprint, lane));
+            sum += touch(lane, hash(fingerprint, lane));
         }
-        return touched;
+        return sum;
+    }
+
+    private void touchAll(long[] fingerprints, int from, long chosen) {
+        long sum = 0;
+        for (long left = chosen; left != 0; left &= left - 1) {
+            sum += touchAll(fingerprints[from + Long.numberOfTrailingZeros(left)]);
+        }
+        touched = sum;
     }
 }

@@ -2,14 +2,15 @@ package io.bloomweir.filter;
 
 import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
+import java.util.concurrent.atomic.AtomicLong;
 
 /// The off-heap memory that a group of filters may take together. Thread-safe.
-public final class MemoryBudget {
+public sealed class MemoryBudget permits StandaloneBudget {
     /// What a JVM takes beside its heap: classes, compiled code, stacks and I/O buffers.
     private static final long JVM_OVERHEAD = 256L << 20;
 
     private final long cap;
-    private long used;
+    private final AtomicLong used = new AtomicLong();
 
     /// A budget of `cap` bytes.
     public MemoryBudget(long cap) {
@@ -36,8 +37,8 @@ public final class MemoryBudget {
     }
 
     /// The bytes in use now.
-    public synchronized long used() {
-        return used;
+    public long used() {
+        return used.get();
     }
 
     /// Refuses, with an [IllegalArgumentException], filters that would not fit even if nothing else were held.
@@ -50,15 +51,16 @@ public final class MemoryBudget {
     }
 
     synchronized void reserve(long bytes) {
-        if (bytes > cap - used) {
+        if (bytes > cap - used()) {
             throw new MemoryCapException("the filter needs " + ByteSizes.format(bytes) + " more to keep its"
-                    + " false-drop rate, but " + ByteSizes.format(used) + " of the max memory of "
+                    + " false-drop rate, but " + ByteSizes.format(used()) + " of the max memory of "
                     + ByteSizes.format(cap) + " is in use; start again with a higher max memory");
         }
-        used += bytes;
+        used.addAndGet(bytes);
     }
 
-    synchronized void release(long bytes) {
-        used -= bytes;
+    /// Takes no lock, so that a reservation can wait for it.
+    void release(long bytes) {
+        used.addAndGet(-bytes);
     }
 }

@@ -12,18 +12,22 @@ final class OffHeap implements AutoCloseable {
     /// Below this size ordinary pages are within the reach of the processor's address cache.
     private static final long LARGE = 4 * 1024 * 1024;
 
+    private final MemoryBudget budget;
     private final Arena arena;
     private final MemorySegment segment;
 
-    /// @throws MemoryCapException if the operating system refuses
+    /// @throws MemoryCapException if the budget or the operating system refuses
     @SuppressWarnings("MustBeClosedChecker") // by close()
-    OffHeap(long bytes) {
+    OffHeap(long bytes, MemoryBudget budget) {
+        budget.reserve(bytes);
+        this.budget = budget;
         arena = bytes <= SMALL ? Arena.ofAuto() : Arena.ofShared();
         try {
             segment = bytes >= LARGE && HugePages.available()
                     ? HugePages.allocate(bytes, arena)
                     : arena.allocate(bytes, Shape.BLOCK_BYTES);
         } catch (OutOfMemoryError refused) {
+            budget.release(bytes);
             throw new MemoryCapException(
                     "the operating system refused " + ByteSizes.format(bytes)
                             + " for the filter; give this process more memory, or allow a higher false-drop rate",
@@ -40,5 +44,6 @@ final class OffHeap implements AutoCloseable {
         if (segment.byteSize() > SMALL) {
             arena.close();
         }
+        budget.release(segment.byteSize());
     }
 }
