@@ -16,8 +16,9 @@ import org.jspecify.annotations.Nullable;
 /// Items are numbered as they come, and that ordinal alone decides an item's stage. So a journal of fingerprints
 /// rebuilds the same bits whatever the order of its parts, and however often each is applied.
 ///
-/// One thread at a time may use it; threads may take turns if they hand it over safely. Its memory is outside
-/// the heap, taken from a [MemoryBudget] at each stage's first item and given back by [#close()].
+/// One thread at a time may change it. Others may read it during a [#put] that [has room][#hasRoom()], and may
+/// then miss the latest items, but not during any other change. Its memory is outside the heap, taken from a
+/// [MemoryBudget] at each stage's first item and given back by [#close()].
 public final class GrowingFilter implements AutoCloseable {
     private static final Lanes[] NONE = {};
 
@@ -89,12 +90,17 @@ public final class GrowingFilter implements AutoCloseable {
         return false;
     }
 
+    /// True if [#put] is certain to need no allocation, as it is after [#makeRoom()].
+    public boolean hasRoom() {
+        return count < roomUntil;
+    }
+
     /// Allocates what the next item needs, so that [#put] cannot fail. If it throws, nothing has changed.
     ///
     /// @throws MemoryCapException if the next stage does not fit the budget
     /// @throws IllegalStateException if so many fingerprints would be equal that the rate could not be kept
     public void makeRoom() {
-        if (count >= roomUntil) {
+        if (!hasRoom()) {
             int index = growth.stageOf(count);
             filling = stage(index);
             roomUntil = growth.start(index + 1);
@@ -132,7 +138,7 @@ public final class GrowingFilter implements AutoCloseable {
     /// For a filter that is filled in order: one that [#replay] has not left with gaps.
     boolean add(long fingerprint) {
         Lanes newest = filling;
-        if (count >= roomUntil || newest == null) {
+        if (!hasRoom() || newest == null) {
             boolean isNew = !mightContain(fingerprint); // a duplicate must not open a stage
             if (isNew) {
                 put(fingerprint);
