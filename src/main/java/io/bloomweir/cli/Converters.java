@@ -1,5 +1,6 @@
 package io.bloomweir.cli;
 
+import io.bloomweir.identity.Normaliser;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
@@ -121,6 +122,18 @@ final class Converters {
                 }
             }
             throw refusal(text, "give a fraction above 0 and below 1, such as 1e-9, or 0.001 for one item in 1,000");
+        }
+    }
+
+    /// A normaliser, or several with commas between them.
+    static final class NormaliserNames implements ITypeConverter<Normaliser> {
+        @Override
+        public Normaliser convert(String text) {
+            try {
+                return Normaliser.parse(text);
+            } catch (IllegalArgumentException unknown) {
+                throw new TypeConversionException(unknown.getMessage());
+            }
         }
     }
 

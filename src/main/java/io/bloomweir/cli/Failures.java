@@ -4,6 +4,7 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.util.Objects;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import picocli.CommandLine;
@@ -62,8 +63,10 @@ final class Failures {
 
     private static String describe(Throwable failure) {
         return switch (failure) {
-            case NoSuchFileException missing -> missing.getFile() + ": no such file or directory";
-            case AccessDeniedException denied -> denied.getFile() + ": permission denied";
+            case NoSuchFileException missing ->
+                missing.getFile() + ": " + Objects.requireNonNullElse(missing.getReason(), "no such file");
+            case AccessDeniedException denied ->
+                denied.getFile() + ": " + Objects.requireNonNullElse(denied.getReason(), "permission denied");
             case OutOfMemoryError _ ->
                 "out of memory (" + failure.getMessage() + "); give Java more, as in JAVA_OPTS=-Xmx2g";
             default ->

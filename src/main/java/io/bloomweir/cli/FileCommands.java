@@ -10,6 +10,10 @@ final class FileCommands {
     /// In the order that `--help` lists them.
     static SequencedMap<String, Class<?>> byName() {
         var commands = new LinkedHashMap<String, Class<?>>();
+        commands.put("dedup", DedupCommand.class);
+        commands.put("build", BuildCommand.class);
+        commands.put("check", CheckCommand.class);
+        commands.put("classic", ClassicCommand.class);
         return commands;
     }
 }
