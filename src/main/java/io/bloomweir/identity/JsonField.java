@@ -49,7 +49,10 @@ public final class JsonField {
         if (length > MAX_BYTES) {
             return null;
         }
-        byte[] text = JsonParse.find(steps, json, offset, offset + length);
+        byte[] text = JsonScan.find(steps, json, offset, offset + length);
+        if (text == null) {
+            text = JsonParse.find(steps, json, offset, offset + length);
+        }
         return text == null || text.length == 0 ? null : text;
     }
 

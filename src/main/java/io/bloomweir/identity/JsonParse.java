@@ -12,6 +12,8 @@ import tools.jackson.core.util.JsonRecyclerPools;
 
 /// Reads a [JsonField] with Jackson's streaming parser. It reads to the end of the document, since a truncated one may
 /// have lost digits of its id, and a repeated name leaves it open which value was meant.
+///
+/// This is the definition; [JsonScan] is its quick path.
 final class JsonParse {
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .disable(TokenStreamFactory.Feature.CHARSET_DETECTION)
