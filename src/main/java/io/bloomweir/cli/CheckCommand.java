@@ -11,7 +11,6 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 @Command(
@@ -32,9 +31,6 @@ final class CheckCommand implements Callable<Integer> {
     @Spec
     CommandSpec spec;
 
-    @Parameters(index = "0", paramLabel = "FILTER", description = "A file that build wrote.")
-    Path file;
-
     @Mixin
     Questions questions;
 
@@ -53,6 +49,7 @@ final class CheckCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        Path file = questions.filterFile;
         try (FilterFile filter = FilterFile.open(file)) {
             Normaliser normaliser = Normaliser.fromDescriptor(filter.descriptor());
             if (expected != null && !expected.equals(normaliser)) {

@@ -113,18 +113,15 @@ final class ClassicCommand {
 
     @Command(
             name = "check",
-            description = "Tell whether items are in a classic filter: true or false, a tab and the item.",
+            description = {
+                "Tell whether items are in a classic filter: true or false, a tab and the item.",
+                "FILTER is what classic build or bitarray.tofile wrote, gzipped if its name ends in .gz."
+            },
             sortOptions = false,
             abbreviateSynopsis = true)
     static final class Check implements Callable<Integer> {
         @Spec
         CommandSpec spec;
-
-        @Parameters(
-                index = "0",
-                paramLabel = "BITS",
-                description = "What classic build or bitarray.tofile wrote; gzipped if the name ends in .gz.")
-        Path file;
 
         @Mixin
         Settings settings;
@@ -134,7 +131,7 @@ final class ClassicCommand {
 
         @Override
         public Integer call() throws IOException {
-            ClassicBloomFilter filter = ClassicFile.read(file, settings.bits);
+            ClassicBloomFilter filter = ClassicFile.read(questions.filterFile, settings.bits);
             questions.answer(Invocation.of(spec), settings.as.normaliser, filter::mightContain);
             return ExitCode.OK;
         }

@@ -8,6 +8,7 @@ import io.bloomweir.identity.Normaliser;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -15,11 +16,14 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-/// The items that `check` and `classic check` are asked about, and the line that answers each.
+/// The arguments of `check` and `classic check`, and the line that answers each item.
 final class Questions {
     private static final byte[] TRUE = "true\t".getBytes(UTF_8);
     private static final byte[] FALSE = "false\t".getBytes(UTF_8);
     private static final byte[] NO_ITEM = {};
+
+    @Parameters(index = "0", paramLabel = "FILTER", description = "The filter's file.")
+    Path filterFile;
 
     @Parameters(
             index = "1..*",
