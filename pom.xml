@@ -22,6 +22,7 @@
     <kafka.version>4.4.0</kafka.version>
     <junit.version>6.1.3</junit.version>
     <jmh.version>1.37</jmh.version>
+    <jackson.version>3.3.1</jackson.version>
     <prometheus.version>1.10.0</prometheus.version>
     <surefire.version>3.7.0</surefire.version>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-test-sources/.*</errorprone>
@@ -63,7 +64,7 @@
     <dependency>
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
-      <version>3.3.1</version>
+      <version>${jackson.version}</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -96,8 +97,14 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>tools.jackson.jr</groupId>
+      <artifactId>jackson-jr-objects</artifactId>
+      <version>${jackson.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>io.prometheus</groupId>
-      <artifactId>prometheus-metrics-core</artifactId>
+      <artifactId>prometheus-metrics-model</artifactId>
       <version>${prometheus.version}</version>
       <optional>true</optional>
     </dependency>
@@ -376,6 +383,25 @@
           </execution>
         </executions>
       </plugin>
+      <!-- For the app jar: each bundled library with its licence and home page. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
+        <version>2.10.0</version>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>add-third-party</goal>
+            </goals>
+            <configuration>
+              <excludedScopes>test</excludedScopes>
+              <outputDirectory>${project.build.directory}/licences</outputDirectory>
+              <sortArtifactByName>true</sortArtifactByName>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <version>3.6.2</version>
@@ -395,6 +421,7 @@
                     <exclude>META-INF/*.DSA</exclude>
                     <exclude>META-INF/*.RSA</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/DEPENDENCIES</exclude>
                     <exclude>**/module-info.class</exclude>
                     <!-- Kafka Streams links against RocksDB's classes, but the app never opens a RocksDB store. -->
                     <exclude>librocksdbjni*</exclude>
@@ -403,7 +430,38 @@
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>kafka/kafka-version.properties</resource>
+                </transformer>
+                <!-- Libraries give their licences and notices the same few names. Join them, so that none is lost. -->
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>LICENSE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>NOTICE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/NOTICE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE.txt</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/NOTICE.txt</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/FastDoubleParser-LICENSE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/FastDoubleParser-ThirdParty-LICENSE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/THIRD-PARTY.txt</resource>
+                  <file>${project.build.directory}/licences/THIRD-PARTY.txt</file>
+                </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>io.bloomweir.cli.Main</mainClass>
                   <manifestEntries>
