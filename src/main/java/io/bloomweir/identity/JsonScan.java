@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /// The quick path for JSON: checks a document's syntax and notes where the field lies, decoding nothing.
 ///
-/// A parser makes a token of every name and value, which for a small event costs as much as the rest of its way through
-/// Kafka. So [JsonParse] is kept for what this scan is unsure of: an escape in the field or in any name,
-/// a repeated name, deep nesting, and anything malformed. The two must never disagree.
+/// A parser makes a token of every name and value, which for a small event costs about as much as the rest of its way
+/// through Kafka. So [JsonParse] is kept for decoding escapes in the field, and for what this scan is unsure of: an
+/// escaped or repeated name, deep nesting, and anything malformed. The two must never disagree.
 ///
 /// Each `skip` method takes the index of a first byte, and returns the index past the last, or [#UNSURE].
 final class JsonScan {
@@ -18,6 +18,7 @@ final class JsonScan {
     private static final int UNSURE = Integer.MAX_VALUE;
 
     private static final int MAX_DEPTH = 64;
+    private static final int BYTE_ORDER_MARK_START = 0xEF;
     private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
     private static final long HIGH_BITS = EACH_BYTE << 7;
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -32,8 +33,10 @@ final class JsonScan {
     private final int to;
     private int fieldFrom;
     private int fieldTo;
+    private boolean fieldHasEscape;
     private int lastEscape = -1;
-    private boolean ascii = true;
+    private int nonAsciiFrom = Integer.MAX_VALUE;
+    private int nonAsciiTo;
 
     private JsonScan(JsonStep[] steps, byte[] json, int to) {
         this.steps = steps;
@@ -44,9 +47,23 @@ final class JsonScan {
     /// The field's text, which is empty if the document has none; or null if only [JsonParse] can tell.
     static byte @Nullable [] find(JsonStep[] steps, byte[] json, int from, int to) {
         var scan = new JsonScan(steps, json, to);
-        int end = scan.skipSpace(scan.skipOnPath(scan.skipSpace(from), 0));
-        boolean sure = end == to && (scan.ascii || Utf8.decode(json, from, to) != null);
-        return sure ? Arrays.copyOfRange(json, scan.fieldFrom, scan.fieldTo) : null;
+        int start = scan.skipSpace(from);
+        int first = scan.peek(start);
+        if (first != '{' && first != '[') {
+            // A topic of plain text or Avro should not cost an exception a record.
+            return first == BYTE_ORDER_MARK_START ? null : new byte[0];
+        }
+        return scan.skipSpace(scan.skipOnPath(start, 0)) == to && scan.isUtf8() ? scan.field() : null;
+    }
+
+    private boolean isUtf8() {
+        return nonAsciiTo == 0 || Utf8.decode(json, nonAsciiFrom, nonAsciiTo) != null;
+    }
+
+    private byte @Nullable [] field() {
+        return fieldHasEscape
+                ? JsonParse.find(new JsonStep[0], json, fieldFrom - 1, fieldTo + 1)
+                : Arrays.copyOfRange(json, fieldFrom, fieldTo);
     }
 
     /// Skips the value that the pointer's first `depth` steps lead to.
@@ -60,8 +77,9 @@ final class JsonScan {
             int quote = first == '"' ? 1 : 0;
             fieldFrom = from + quote;
             fieldTo = end - quote;
+            fieldHasEscape = lastEscape > from;
         }
-        return lastEscape > from ? UNSURE : end;
+        return end;
     }
 
     /// Skips an object or array, following `step` into it if there is one.
@@ -143,7 +161,10 @@ final class JsonScan {
             if (next < ' ') {
                 return UNSURE;
             }
-            ascii &= next < 0x80;
+            if (next >= 0x80) {
+                nonAsciiFrom = Math.min(nonAsciiFrom, at);
+                nonAsciiTo = at + 1;
+            }
             at = skipPlainText(next == '\\' ? skipEscape(at) : at + 1);
         }
         return at + 1;

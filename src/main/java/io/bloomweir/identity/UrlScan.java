@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /// or only cut short at the fragment. It may be unsure of any URL, but must never disagree with [Urls].
 final class UrlScan {
     static final int MAX_BYTES = 2 << 20;
+    static final int MAX_PORT = 65_535;
 
     static final boolean[] UNRESERVED = Ascii.setOf(Ascii.LOWER, Ascii.UPPER, Ascii.DIGITS, "-._~");
 
@@ -29,7 +30,13 @@ final class UrlScan {
         }
         int host = skipScheme(url, from, to);
         int path = Hosts.skipNormal(url, host, to);
-        if (path == host || path == to) {
+        if (path == host) {
+            return Rule.UNSURE;
+        }
+        if (host > from && path < to && url[path] == ':') {
+            path = skipPort(url, path, to);
+        }
+        if (path == to) {
             return Rule.UNSURE;
         }
         if (url[path] != '/') {
@@ -70,6 +77,16 @@ final class UrlScan {
         }
         int colon = url[from + 4] == 's' ? from + 5 : from + 4;
         return url[colon] == ':' && url[colon + 1] == '/' && url[colon + 2] == '/' ? colon + 3 : from;
+    }
+
+    /// Skips a colon and a port that is nobody's default and has no leading zero, or else nothing.
+    private static int skipPort(byte[] url, int colon, int to) {
+        int port = 0;
+        int at = colon + 1;
+        for (; at < to && url[at] >= '0' && url[at] <= '9' && port <= MAX_PORT; at++) {
+            port = port * 10 + url[at] - '0';
+        }
+        return port > 0 && port <= MAX_PORT && port != 80 && port != 443 && url[colon + 1] != '0' ? at : colon;
     }
 
     private static boolean endsInNamedDomain(byte[] host, int from, int to) {

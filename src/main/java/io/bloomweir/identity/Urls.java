@@ -24,8 +24,6 @@ final class Urls {
     /// A name with a dot, or an IPv4 address. `N/A` and `3.14` are neither.
     private static final Pattern BARE_HOST = Pattern.compile(".+\\.[a-z][^.]*+\\.?|[0-9]{1,3}(?:\\.[0-9]{1,3}){3}");
 
-    private static final int MAX_PORT = 65_535;
-
     private Urls() {}
 
     /// The normal form, or null if the bytes are not a URL.
@@ -69,7 +67,7 @@ final class Urls {
         String host = host(authority.group("host"));
         String digits = authority.group("port");
         int port = digits == null || digits.isEmpty() ? scheme.defaultPort : Integer.parseInt(digits);
-        if (host == null || port > MAX_PORT) {
+        if (host == null || port > UrlScan.MAX_PORT) {
             return null;
         }
         if (scheme == Scheme.NONE && !(user.isEmpty() && BARE_HOST.matcher(host).matches())) {

@@ -19,6 +19,7 @@ class NormaliserFuzzTest {
             "http://example.com/a/b/c",
             "https://a.b/#/route",
             "https://example.com",
+            "http://localhost:6553/a",
             "www.example.com/a",
             "a.b",
             "http://u:p@[::1]:8080/",
