@@ -14,6 +14,7 @@ final class FileCommands {
         commands.put("build", BuildCommand.class);
         commands.put("check", CheckCommand.class);
         commands.put("classic", ClassicCommand.class);
+        commands.put("plan", PlanCommand.class);
         return commands;
     }
 }
