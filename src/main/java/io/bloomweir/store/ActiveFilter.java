@@ -6,10 +6,9 @@ import io.bloomweir.filter.MemoryCapException;
 import io.bloomweir.filter.Slice;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Set;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.StreamsConfig;
-import org.apache.kafka.streams.errors.TaskCorruptedException;
+import org.apache.kafka.streams.errors.TaskMigratedException;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.ProcessingContext;
 import org.apache.kafka.streams.processor.api.RecordMetadata;
@@ -172,9 +171,13 @@ public final class ActiveFilter implements AutoCloseable {
         store.detach(restored != null && restored.journal().hasUnwritten());
     }
 
+    /// A `TaskCorruptedException` would be the natural way to ask for a new restore, but it can lose records. Kafka
+    /// Streams 4.4 revives the task and starts a rebalance, and if that ends first, it replaces the task and
+    /// forgets to rewind the input. After this exception it rejoins the group, and reads on from the committed
+    /// offsets.
     private Restored restored() {
         if (restored == null) {
-            throw new TaskCorruptedException(Set.of(context.taskId()));
+            throw new TaskMigratedException("The local checkpoint of task " + context.taskId() + " was unusable");
         }
         return restored;
     }
