@@ -16,9 +16,13 @@ public final class KafkaDefaults {
             entry(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, "500"),
             entry(ProducerConfig.BATCH_SIZE_CONFIG, String.valueOf(256 << 10)),
             entry(ProducerConfig.LINGER_MS_CONFIG, "20"),
-            entry(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, "60000"),
+            // When an instance dies, its partitions wait for the first and the output's readers for the second.
+            entry(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, "15000"),
+            entry(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, "20000"),
             entry(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, "10000"),
-            // Small enough for compaction to reach the journal soon; hosted Kafka refuses less than 50 MiB.
+            // Also under at-least-once: an aborted record must not be remembered, and so hide its committed copy.
+            entry(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed"),
+            // Small enough for the repartition topic to be purged soon; hosted Kafka refuses less than 50 MiB.
             entry(StreamsConfig.topicPrefix(TopicConfig.SEGMENT_BYTES_CONFIG), String.valueOf(64 << 20)));
 
     private KafkaDefaults() {}
