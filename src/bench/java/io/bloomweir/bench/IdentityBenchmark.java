@@ -48,8 +48,8 @@ import tools.jackson.core.util.JsonRecyclerPools;
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 @Fork(1)
-@Warmup(iterations = 7, time = 500, timeUnit = TimeUnit.MILLISECONDS)
-@Measurement(iterations = 9, time = 300, timeUnit = TimeUnit.MILLISECONDS)
+@Warmup(iterations = 12, time = 500, timeUnit = TimeUnit.MILLISECONDS)
+@Measurement(iterations = 7, time = 300, timeUnit = TimeUnit.MILLISECONDS)
 public class IdentityBenchmark {
     private static final Headers NO_HEADERS = new RecordHeaders();
     private static final Identity<byte[], byte[]> VALUE = Identity.value();

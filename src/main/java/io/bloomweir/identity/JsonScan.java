@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /// The quick path for JSON: checks a document's syntax and notes where the field lies, decoding nothing.
 ///
-/// A parser makes a token of every name and value, which for a small event costs about as much as the rest of its way
-/// through Kafka. So [JsonParse] is kept for decoding escapes in the field, and for what this scan is unsure of: an
-/// escaped or repeated name, deep nesting, and anything malformed. The two must never disagree.
+/// A parser makes a token of every name and value, which for a small event takes about twice as long as this scan. So
+/// [JsonParse] is kept for decoding escapes in the field, and for what this scan is unsure of: an escaped or repeated
+/// name, deep nesting, and anything malformed. The two must never disagree.
 ///
 /// Each `skip` method takes the index of a first byte, and returns the index past the last, or [#UNSURE].
 final class JsonScan {

@@ -30,17 +30,11 @@ final class UrlScan {
         }
         int host = skipScheme(url, from, to);
         int path = Hosts.skipNormal(url, host, to);
-        if (path == host) {
-            return Rule.UNSURE;
-        }
-        if (host > from && path < to && url[path] == ':') {
+        if (host > from && path > host && path < to && url[path] == ':') {
             path = skipPort(url, path, to);
         }
-        if (path == to) {
-            return Rule.UNSURE;
-        }
-        if (url[path] != '/') {
-            return host == from && url[path] == '@' ? Rule.REFUSED : Rule.UNSURE;
+        if (path == host || path == to || url[path] != '/') {
+            return host == from && isAddress(url, path, to) ? Rule.REFUSED : Rule.UNSURE;
         }
         if (host == from && !endsInNamedDomain(url, from, path)) {
             return Rule.UNSURE;
@@ -87,6 +81,15 @@ final class UrlScan {
             port = port * 10 + url[at] - '0';
         }
         return port > 0 && port <= MAX_PORT && port != 80 && port != 443 && url[colon + 1] != '0' ? at : colon;
+    }
+
+    /// A URL with no scheme has no user name, so an early `@` means an e-mail address in a mixed topic.
+    private static boolean isAddress(byte[] item, int from, int to) {
+        int at = from;
+        while (at < to && item[at] != '@' && item[at] != ':' && item[at] != '/' && item[at] != '?' && item[at] != '#') {
+            at++;
+        }
+        return at < to && item[at] == '@';
     }
 
     private static boolean endsInNamedDomain(byte[] host, int from, int to) {
