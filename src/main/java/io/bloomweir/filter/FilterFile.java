@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /// A read-only filter from a file that [BloomFilter#writeTo(Path)] or `bloomweir build` wrote.
 ///
@@ -30,7 +31,7 @@ public final class FilterFile implements AutoCloseable {
     private static final long VERIFIED_AT_ONCE = 32L << 20;
 
     private final FilterFileHeader header;
-    private final Lanes[] stages;
+    private final @Nullable Lanes newest;
     private final List<ChunkChecksums> checksums = new ArrayList<>();
     private final Cleaner.Cleanable cleanable;
 
@@ -42,17 +43,17 @@ public final class FilterFile implements AutoCloseable {
     /// @param body all that follows the header
     private FilterFile(Path file, FilterFileHeader header, MemorySegment body, Runnable free) {
         this.header = header;
-        this.stages = new Lanes[header.stages().size()];
+        Lanes stage = null;
         long bitsAt = 0;
         long tableAt = header.bitsBytes();
-        for (int i = 0; i < stages.length; i++) {
-            Shape shape = header.stages().get(i);
+        for (Shape shape : header.stages()) {
             MemorySegment table = body.asSlice(tableAt, ChunkChecksums.tableBytes(shape));
-            stages[i] = new Lanes(shape, body.asSlice(bitsAt, shape.bytes()));
-            checksums.add(new ChunkChecksums(stages[i], table, header.seed(), file));
+            stage = new Lanes(shape, body.asSlice(bitsAt, shape.bytes()), stage);
+            checksums.add(new ChunkChecksums(stage, table, header.seed(), file));
             bitsAt += shape.bytes();
             tableAt += table.byteSize();
         }
+        this.newest = stage;
         this.cleanable = StandaloneBudget.CLEANER.register(this, free);
     }
 
@@ -163,7 +164,7 @@ public final class FilterFile implements AutoCloseable {
         long fingerprint = Fingerprint.of(bytes, offset, length, seed()).value();
         try {
             prepareFor(fingerprint);
-            return Lanes.inAny(stages, 0, fingerprint);
+            return Lanes.inAny(newest, fingerprint, Lanes.hash(fingerprint, 0));
         } finally {
             Reference.reachabilityFence(this); // or the cleaner could free the bits in mid-call
         }
@@ -177,7 +178,7 @@ public final class FilterFile implements AutoCloseable {
             for (int i = 0; i < count; i++) {
                 prepareFor(fingerprints[i]);
             }
-            Lanes.findAll(stages, fingerprints, count, found);
+            Batch.findAll(newest, fingerprints, count, found);
         } finally {
             Reference.reachabilityFence(this);
         }

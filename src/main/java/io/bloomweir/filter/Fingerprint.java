@@ -2,7 +2,6 @@ package io.bloomweir.filter;
 
 import java.security.SecureRandom;
 import java.util.Objects;
-import org.apache.commons.codec.digest.MurmurHash3;
 
 /// The 128-bit MurmurHash3 (x64) of an identity. Both halves are stored, so they never change within a format.
 ///
@@ -17,8 +16,7 @@ public record Fingerprint(long value, long route) {
     /// The fingerprint of `length` bytes from `offset`.
     public static Fingerprint of(byte[] bytes, int offset, int length, int seed) {
         Objects.checkFromIndexSize(offset, length, bytes.length);
-        long[] halves = MurmurHash3.hash128x64(bytes, offset, length, seed);
-        return new Fingerprint(halves[0], halves[1]);
+        return Murmur3.hash(bytes, offset, length, seed);
     }
 
     /// A seed that outsiders cannot guess. With a known one they could craft an item that hides another.

@@ -3,6 +3,7 @@ package io.bloomweir.filter;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -20,15 +21,13 @@ import org.jspecify.annotations.Nullable;
 /// then miss the latest items, but not during any other change. Its memory is outside the heap, taken from a
 /// [MemoryBudget] at each stage's first item and given back by [#close()].
 public final class GrowingFilter implements AutoCloseable {
-    private static final Lanes[] NONE = {};
-
     private final Growth growth;
     private final MemoryBudget budget;
     private final SortedMap<Integer, Lanes> stages = new TreeMap<>();
     private final List<OffHeap> allocations = new ArrayList<>();
 
-    /// The values of `stages` for lookups, the newest and so the likeliest first.
-    private Lanes[] newestFirst = NONE;
+    /// The stage that was allocated last, where lookups start.
+    private @Nullable Lanes newest;
 
     /// The stage that [#makeRoom()] last chose. It takes the next item while `count < roomUntil`.
     private @Nullable Lanes filling;
@@ -63,7 +62,7 @@ public final class GrowingFilter implements AutoCloseable {
     /// False if the fingerprint is certainly new.
     public boolean mightContain(long fingerprint) {
         requireOpen();
-        return Lanes.inAny(newestFirst, 0, fingerprint);
+        return Lanes.inAny(newest, fingerprint, Lanes.hash(fingerprint, 0));
     }
 
     /// Whether any of the first `count` filters might contain the fingerprint. Their cache misses overlap with
@@ -73,21 +72,23 @@ public final class GrowingFilter implements AutoCloseable {
             return false;
         }
         long firstLane = Lanes.hash(fingerprint, 0);
-        Lanes target = filters[0].filling;
-        long touched = target == null ? 0 : target.touchAll(fingerprint);
+        long touched = 0;
+        for (int i = 0; i < count; i++) {
+            touched += Lanes.touchFirstLanes(filters[i].newest, firstLane);
+        }
+        filters[0].touched = touched + filters[0].touchForPut(fingerprint);
         for (int i = 0; i < count; i++) {
             filters[i].requireOpen();
-            for (Lanes stage : filters[i].newestFirst) {
-                touched += stage.touch(0, firstLane);
-            }
-        }
-        filters[0].touched = touched;
-        for (int i = 0; i < count; i++) {
-            if (Lanes.inAny(filters[i].newestFirst, 0, fingerprint)) {
+            if (Lanes.inAny(filters[i].newest, fingerprint, firstLane)) {
                 return true;
             }
         }
         return false;
+    }
+
+    private long touchForPut(long fingerprint) {
+        Lanes target = filling;
+        return target == null ? 0 : target.touchAfterFirstLane(fingerprint);
     }
 
     /// True if [#put] is certain to need no allocation, as it is after [#makeRoom()].
@@ -121,59 +122,50 @@ public final class GrowingFilter implements AutoCloseable {
         if (firstOrdinal < 0) {
             throw new IllegalArgumentException("first ordinal is " + firstOrdinal + "; ordinals start at 0");
         }
-        int done = 0;
-        while (done < count) {
-            int index = growth.stageOf(firstOrdinal + done);
-            int end = (int) Math.min(count, growth.start(index + 1) - firstOrdinal);
+        var batch = new Batch(fingerprints, count);
+        for (int from = 0; from < count; ) {
+            int index = growth.stageOf(firstOrdinal + from);
+            int stageEnd = (int) Math.min(count, growth.start(index + 1) - firstOrdinal);
             Lanes stage = stage(index);
-            for (int from = done; from < end; from += Lanes.BATCH) {
-                stage.putAll(fingerprints, from, Lanes.batchOf(end - from));
-            }
-            done = end;
-            this.count = Math.max(this.count, firstOrdinal + done);
+            from = batch.take(from, stageEnd);
+            batch.put(stage);
+            this.count = Math.max(this.count, firstOrdinal + from);
         }
     }
 
     /// Remembers the fingerprint unless it might be here already, and tells whether it was new.
-    /// For a filter that is filled in order: one that [#replay] has not left with gaps.
     boolean add(long fingerprint) {
-        Lanes newest = filling;
-        if (!hasRoom() || newest == null) {
-            boolean isNew = !mightContain(fingerprint); // a duplicate must not open a stage
-            if (isNew) {
-                put(fingerprint);
-            }
-            return isNew;
-        }
-        touched = newest.touchAll(fingerprint);
-        if (newestFirst.length > 1 && Lanes.inAny(newestFirst, 1, fingerprint)) {
+        requireOpen();
+        long firstLane = Lanes.hash(fingerprint, 0);
+        touched = Lanes.touchFirstLanes(newest, firstLane) + touchForPut(fingerprint);
+        if (Lanes.inAny(newest, fingerprint, firstLane)) {
             return false;
         }
-        boolean isNew = newest.put(fingerprint);
-        count += isNew ? 1 : 0;
-        return isNew;
+        put(fingerprint);
+        return true;
     }
 
     /// As [#add] on each of the first `length` fingerprints in turn, with its answers in `isNew`.
+    /// For a filter that is filled in order, where the stage with room is the newest.
     void addAll(long[] fingerprints, int length, boolean[] isNew) {
-        for (int from = 0; from < length; from += Lanes.BATCH) {
-            Lanes newest = filling;
-            if (roomUntil - count < Lanes.BATCH || newest == null) {
-                for (int i = from; i < Math.min(length, from + Lanes.BATCH); i++) {
-                    isNew[i] = add(fingerprints[i]);
-                }
-            } else {
-                long notInOlder = Lanes.absent(newestFirst, 1, fingerprints, from, Lanes.batchOf(length - from));
-                long added = newest.putAll(fingerprints, from, notInOlder);
-                count += Long.bitCount(added);
-                Lanes.unpack(added, isNew, from, length);
+        Arrays.fill(isNew, 0, length, false);
+        var batch = new Batch(fingerprints, length);
+        for (int from = 0; from < length; ) {
+            if (hasRoom()) {
+                Lanes stage = Objects.requireNonNull(filling);
+                from = batch.take(from, (int) Math.min(length, from + roomUntil - count));
+                batch.dropThoseIn(stage.older());
+                count += batch.add(stage, isNew);
+            } else { // only a new item may open a stage
+                isNew[from] = add(fingerprints[from]);
+                from++;
             }
         }
     }
 
     void mightContainAll(long[] fingerprints, int length, boolean[] found) {
         requireOpen();
-        Lanes.findAll(newestFirst, fingerprints, length, found);
+        Batch.findAll(newest, fingerprints, length, found);
     }
 
     /// The stage with this index, allocated if need be.
@@ -185,9 +177,9 @@ public final class GrowingFilter implements AutoCloseable {
             var memory = new OffHeap(shape.bytes(), budget);
             allocations.add(memory);
             memoryBytes += shape.bytes();
-            stage = new Lanes(shape, memory.segment());
+            stage = new Lanes(shape, memory.segment(), newest);
             stages.put(index, stage);
-            newestFirst = stages.reversed().values().toArray(NONE);
+            newest = stage;
         }
         return stage;
     }
@@ -214,7 +206,7 @@ public final class GrowingFilter implements AutoCloseable {
 
     /// How many stages it holds now.
     public int stages() {
-        return newestFirst.length;
+        return stages.size();
     }
 
     /// The probability that a new item would be taken for a duplicate now, worked out from the count.
@@ -222,7 +214,7 @@ public final class GrowingFilter implements AutoCloseable {
         double rate = Growth.equalFingerprintRate(count);
         for (var stage : stages.entrySet()) {
             long items = Math.min(count, growth.start(stage.getKey() + 1)) - growth.start(stage.getKey());
-            rate += items > 0 ? stage.getValue().shape().rate(items) : 0;
+            rate += items > 0 ? stage.getValue().shape().rate(growth.offered(stage.getKey(), items)) : 0;
         }
         return rate;
     }
@@ -265,7 +257,7 @@ public final class GrowingFilter implements AutoCloseable {
         closed = true;
         filling = null;
         roomUntil = 0;
-        newestFirst = NONE;
+        newest = null;
         stages.clear();
         allocations.forEach(OffHeap::close);
         allocations.clear();

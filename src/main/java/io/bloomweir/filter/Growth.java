@@ -12,7 +12,7 @@ final class Growth {
     /// No reserve is kept for growth beyond this many items, which would take terabytes.
     private static final double PLENTY = 0x1p38;
 
-    private static final double MAIN_SHARE = 0.975;
+    private static final double MAIN_SHARE = 0.98;
     private static final double SHARE_RATIO = 0.8;
 
     /// Each stage before the main one is 2^4 times smaller than the next.
@@ -92,11 +92,23 @@ final class Growth {
     }
 
     Shape shape(int stage) {
+        return Shape.holding(offered(stage, start(stage + 1) - start(stage)), rate(stage));
+    }
+
+    /// How many distinct items reach a stage, at most, by the time that it has taken `taken` as new.
+    ///
+    /// A false drop is not counted, yet leaves the bits as if it had been added. Ignoring that would break rates
+    /// above a few percent. The rate climbs so steeply as a stage fills that the cube root leaves room to spare.
+    long offered(int stage, long taken) {
+        return (long) (taken / StrictMath.cbrt(1 - rate(stage)));
+    }
+
+    private double rate(int stage) {
         double forStages = sizing.falseDropRate() - equalFingerprintRate(maxItems);
         int rank = stage < mainStage ? stage : stage - 1;
-        double share = stage == mainStage
-                ? MAIN_SHARE
-                : (1 - MAIN_SHARE) * (1 - SHARE_RATIO) * StrictMath.pow(SHARE_RATIO, rank);
-        return Shape.holding(start(stage + 1) - start(stage), forStages * share);
+        return forStages
+                * (stage == mainStage
+                        ? MAIN_SHARE
+                        : (1 - MAIN_SHARE) * (1 - SHARE_RATIO) * StrictMath.pow(SHARE_RATIO, rank));
     }
 }

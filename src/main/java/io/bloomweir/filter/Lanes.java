@@ -3,6 +3,7 @@ package io.bloomweir.filter;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
 
 /// The bits of one stage: a Bloom filter laid out for few cache misses.
 ///
@@ -13,9 +14,6 @@ import java.nio.ByteOrder;
 ///
 /// Filter files hold these bits as they are, which makes [#hash], [#blockOffset] and [#pattern] part of format 1.
 final class Lanes {
-    /// How many items have their blocks loaded together. At 4 lanes they fill a third of a first-level cache.
-    static final int BATCH = Long.SIZE;
-
     private static final ValueLayout.OfLong WORD = ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
     private static final long GOLDEN = 0x9e3779b97f4a7c15L;
 
@@ -23,11 +21,12 @@ final class Lanes {
     private final int lanes;
     private final long blocksPerLane;
 
-    /// Keeps the compiler from dropping the reads that stand in for prefetches.
-    @SuppressWarnings("UnusedVariable")
-    private long touched;
+    /// A filter's stages form a list, newest first. Most lists have one, and setting up a loop over an array of
+    /// one takes as many instructions as the lookup.
+    private final @Nullable Lanes older;
 
-    Lanes(Shape shape, MemorySegment bits) {
+    Lanes(Shape shape, MemorySegment bits, @Nullable Lanes older) {
+        this.older = older;
         this.bits = bits;
         this.lanes = shape.lanes();
         this.blocksPerLane = shape.blocksPerLane();
@@ -35,6 +34,11 @@ final class Lanes {
 
     Shape shape() {
         return new Shape(lanes, blocksPerLane);
+    }
+
+    @Nullable
+    Lanes older() {
+        return older;
     }
 
     int lanes() {
@@ -63,130 +67,53 @@ final class Lanes {
         return (lane * blocksPerLane + Math.unsignedMultiplyHigh(hash, blocksPerLane)) * Shape.BLOCK_BYTES;
     }
 
-    /// Whether any of the stages from `firstStage` on might hold the fingerprint.
-    static boolean inAny(Lanes[] stages, int firstStage, long fingerprint) {
-        long firstLane = hash(fingerprint, 0);
-        for (int i = firstStage; i < stages.length; i++) {
-            if (stages[i].matches(0, firstLane) && stages[i].matchesFrom(1, fingerprint)) {
+    /// Whether `newest` or an older stage might hold the fingerprint, whose [#hash] for lane 0 is `firstLane`.
+    static boolean inAny(@Nullable Lanes newest, long fingerprint, long firstLane) {
+        for (Lanes stage = newest; stage != null; stage = stage.older) {
+            if (stage.match(0, firstLane) != 0 && stage.matchesAfterFirstLane(fingerprint)) {
                 return true;
             }
         }
         return false;
     }
 
-    boolean matchesFrom(int firstLane, long fingerprint) {
-        for (int lane = firstLane; lane < lanes; lane++) {
-            if (!matches(lane, hash(fingerprint, lane))) {
+    private boolean matchesAfterFirstLane(long fingerprint) {
+        for (int lane = 1; lane < lanes; lane++) {
+            if (match(lane, hash(fingerprint, lane)) == 0) {
                 return false;
             }
         }
         return true;
     }
 
-    boolean matches(int lane, long hash) {
-        return allSet(lane, hash) != 0;
+    void put(long fingerprint) {
+        for (int lane = 0; lane < lanes; lane++) {
+            set(lane, hash(fingerprint, lane));
+        }
     }
 
-    /// 1 if a lane has all 8 bits, else 0. A shift uses only the low 6 bits of its distance, so none is masked.
-    private long allSet(int lane, long hash) {
+    /// 1 if the hash's block in this lane has all its 8 bits, else 0.
+    int match(int lane, long hash) {
         MemorySegment block = bits.asSlice(blockOffset(lane, hash), Shape.BLOCK_BYTES);
         long pattern = pattern(hash);
-        long all = (block.get(WORD, 0) >>> (pattern >>> 58))
-                & (block.get(WORD, 8) >>> (pattern >>> 52))
-                & (block.get(WORD, 16) >>> (pattern >>> 46))
-                & (block.get(WORD, 24) >>> (pattern >>> 40))
-                & (block.get(WORD, 32) >>> (pattern >>> 34))
-                & (block.get(WORD, 40) >>> (pattern >>> 28))
-                & (block.get(WORD, 48) >>> (pattern >>> 22))
-                & (block.get(WORD, 56) >>> (pattern >>> 16));
-        return all & 1;
+        long all = 1;
+        for (int word = 0; word < Shape.WORDS; word++) {
+            all &= block.getAtIndex(WORD, word) >>> bit(pattern, word);
+        }
+        return (int) all;
     }
 
-    /// Sets `found[i]` to whether any of the stages might hold `fingerprints[i]`, for i below `count`.
-    static void findAll(Lanes[] stages, long[] fingerprints, int count, boolean[] found) {
-        for (int from = 0; from < count; from += BATCH) {
-            unpack(~absent(stages, 0, fingerprints, from, batchOf(count - from)), found, from, count);
+    void set(int lane, long hash) {
+        MemorySegment block = bits.asSlice(blockOffset(lane, hash), Shape.BLOCK_BYTES);
+        long pattern = pattern(hash);
+        for (int word = 0; word < Shape.WORDS; word++) {
+            block.setAtIndex(WORD, word, block.getAtIndex(WORD, word) | 1L << bit(pattern, word));
         }
     }
 
-    /// Which of a batch are in none of the stages from `firstStage` on. Masks are as in [#matching].
-    static long absent(Lanes[] stages, int firstStage, long[] fingerprints, int from, long candidates) {
-        long absent = candidates;
-        for (int i = firstStage; i < stages.length; i++) {
-            absent &= ~stages[i].matching(fingerprints, from, absent);
-        }
-        return absent;
-    }
-
-    /// Which of a batch might be here. In `candidates` and the result, bit i stands for `fingerprints[from + i]`.
-    long matching(long[] fingerprints, int from, long candidates) {
-        long sum = 0;
-        for (long left = candidates; left != 0; left &= left - 1) {
-            sum += touch(0, hash(fingerprints[from + Long.numberOfTrailingZeros(left)], 0));
-        }
-        touched = sum;
-        long found = 0;
-        for (long left = candidates; left != 0; left &= left - 1) {
-            int i = Long.numberOfTrailingZeros(left);
-            found |= allSet(0, hash(fingerprints[from + i], 0)) << i;
-        }
-        if (lanes > 1) {
-            touchAll(fingerprints, from, found);
-            for (long left = found; left != 0; left &= left - 1) {
-                int i = Long.numberOfTrailingZeros(left);
-                found ^= matchesFrom(1, fingerprints[from + i]) ? 0 : 1L << i;
-            }
-        }
-        return found;
-    }
-
-    /// Puts the `chosen` of a batch in order, and tells which of them set a bit. Masks are as in [#matching].
-    long putAll(long[] fingerprints, int from, long chosen) {
-        touchAll(fingerprints, from, chosen);
-        long changed = 0;
-        for (long left = chosen; left != 0; left &= left - 1) {
-            int i = Long.numberOfTrailingZeros(left);
-            changed |= (put(fingerprints[from + i]) ? 1L : 0L) << i;
-        }
-        return changed;
-    }
-
-    /// The mask of a whole batch when `remaining` items, at least one, are left.
-    static long batchOf(int remaining) {
-        return -1L >>> (BATCH - Math.min(BATCH, remaining));
-    }
-
-    /// Spells a batch's mask out into `flags`, from `from` up to at most `end`.
-    static void unpack(long mask, boolean[] flags, int from, int end) {
-        for (int i = 0; i < Math.min(BATCH, end - from); i++) {
-            flags[from + i] = (mask >>> i & 1) != 0;
-        }
-    }
-
-    /// Sets the fingerprint's bits, and tells whether any was clear.
-    boolean put(long fingerprint) {
-        long changed = 0;
-        for (int lane = 0; lane < lanes; lane++) {
-            long hash = hash(fingerprint, lane);
-            MemorySegment block = bits.asSlice(blockOffset(lane, hash), Shape.BLOCK_BYTES);
-            long pattern = pattern(hash);
-            changed |= set(block, 0, pattern >>> 58)
-                    | set(block, 8, pattern >>> 52)
-                    | set(block, 16, pattern >>> 46)
-                    | set(block, 24, pattern >>> 40)
-                    | set(block, 32, pattern >>> 34)
-                    | set(block, 40, pattern >>> 28)
-                    | set(block, 48, pattern >>> 22)
-                    | set(block, 56, pattern >>> 16);
-        }
-        return changed != 0;
-    }
-
-    private static long set(MemorySegment block, long offset, long bit) {
-        long word = block.get(WORD, offset);
-        long mask = 1L << bit;
-        block.set(WORD, offset, word | mask);
-        return mask & ~word;
+    /// A word's bit number, in the low 6 bits: a shift reads no more of its distance.
+    private static int bit(long pattern, int word) {
+        return (int) Long.rotateLeft(pattern, 6 * (word + 1));
     }
 
     /// Starts loading one block into the cache. Java has no prefetch, so this is a plain read, and the caller
@@ -195,20 +122,20 @@ final class Lanes {
         return bits.get(WORD, blockOffset(lane, hash));
     }
 
-    /// Touches the fingerprint's block in every lane.
-    long touchAll(long fingerprint) {
+    /// Touches the first lane of `newest` and of every older stage.
+    static long touchFirstLanes(@Nullable Lanes newest, long firstLane) {
         long sum = 0;
-        for (int lane = 0; lane < lanes; lane++) {
-            sum += touch(lane, hash(fingerprint, lane));
+        for (Lanes stage = newest; stage != null; stage = stage.older) {
+            sum += stage.touch(0, firstLane);
         }
         return sum;
     }
 
-    private void touchAll(long[] fingerprints, int from, long chosen) {
+    long touchAfterFirstLane(long fingerprint) {
         long sum = 0;
-        for (long left = chosen; left != 0; left &= left - 1) {
-            sum += touchAll(fingerprints[from + Long.numberOfTrailingZeros(left)]);
+        for (int lane = 1; lane < lanes; lane++) {
+            sum += touch(lane, hash(fingerprint, lane));
         }
-        touched = sum;
+        return sum;
     }
 }

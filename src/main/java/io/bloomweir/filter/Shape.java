@@ -5,7 +5,7 @@ record Shape(int lanes, long blocksPerLane) {
     static final int BLOCK_BYTES = 64;
     static final int MAX_LANES = 16;
 
-    private static final int WORDS = BLOCK_BYTES / Long.BYTES;
+    static final int WORDS = BLOCK_BYTES / Long.BYTES;
 
     /// Each lane costs a cache miss, so one more must save more than this share of the memory.
     private static final double WORTH_A_LANE = 0.02;
