@@ -3,13 +3,11 @@ package io.bloomweir.bench;
 import io.bloomweir.bench.FilterTrial.Library;
 import io.bloomweir.bench.FilterTrial.Operation;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalDouble;
-import java.util.stream.Stream;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
@@ -87,7 +85,7 @@ public final class FilterBenchmark implements Runnable {
 
     private double medianNanos(FilterScenario scenario, String rate, Operation operation, Library library) {
         // Rounds are short, so -Xbatch makes the warm-up wait for the compiler instead of outrunning it.
-        String always = "-Xbatch -XX:+UseParallelGC -Xms2g -Xmx2g -Xmn64m --sun-misc-unsafe-memory-access=allow";
+        String always = "-Xbatch -XX:+UseParallelGC -Xms2g -Xmx2g -Xmn32m --sun-misc-unsafe-memory-access=allow";
         // The first option lets our filter ask for huge pages, and the second gives them to the peers' heap.
         String pages = smallPages ? "" : " --enable-native-access=ALL-UNNAMED -XX:+UseTransparentHugePages";
         var options = new OptionsBuilder()
