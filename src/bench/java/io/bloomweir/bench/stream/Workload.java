@@ -67,7 +67,11 @@ public record Workload(Payload payload, int records, double repeats, int partiti
 
     /// Distinct items in all or, with a window, in one.
     public long expectedItems() {
-        return Math.max(1, (long) (records * (1 - repeats)) / (windowed ? WINDOWS : 1));
+        return Math.max(1, distinct() / (windowed ? WINDOWS : 1));
+    }
+
+    private long distinct() {
+        return Math.round(records * (1 - repeats));
     }
 
     /// Sends the records.
@@ -82,7 +86,8 @@ public record Workload(Payload payload, int records, double repeats, int partiti
         try (var producer = cluster.producer(Map.of("batch.size", 256 << 10, "linger.ms", 20))) {
             for (long i = 0; i < records; i++) {
                 long reach = windowed ? Math.min(items, expectedItems() * 9 / 10) : items;
-                long item = reach > 0 && random.nextDouble() < repeats ? items - 1 - random.nextLong(reach) : items++;
+                boolean repeat = reach > 0 && random.nextLong(records - i) >= distinct() - items;
+                long item = repeat ? items - 1 - random.nextLong(reach) : items++;
                 int partition = scattered ? random.nextInt(partitions) : (int) (item % partitions);
                 byte[] key = Integer.toString(random.nextInt(1 << 24)).getBytes(UTF_8);
                 var _ = producer.send(
