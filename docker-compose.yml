@@ -70,13 +70,11 @@ services:
       BLOOMWEIR_HTTP_HOST: 0.0.0.0
       BLOOMWEIR_HTTP_PORT: ${BLOOMWEIR_HTTP_PORT:-8080}
       BLOOMWEIR_HTTP_TOKEN: ${BLOOMWEIR_HTTP_TOKEN:-}
-      BLOOMWEIR_KAFKA_STATE_DIR: state # under /var/lib/bloomweir
       BLOOMWEIR_KAFKA_NUM_STANDBY_REPLICAS: 1
     ports:
       - 127.0.0.1:8080-8081:${BLOOMWEIR_HTTP_PORT:-8080}
     volumes:
-      # Unnamed, so that each replica has its own: two instances cannot share a state directory.
-      - /var/lib/bloomweir
+      - state:/var/lib/bloomweir
     mem_limit: 2g
     stop_grace_period: 1m # A clean stop saves the filters, so that the next start need not restore them.
     restart: on-failure:5
@@ -85,3 +83,4 @@ services:
 
 volumes:
   kafka-data:
+  state:

@@ -12,10 +12,10 @@ RUN useradd --uid 10001 --user-group --no-create-home bloomweir \
  && install -d -m 750 -o bloomweir -g bloomweir /var/lib/bloomweir
 COPY --from=build /build/target/bloomweir-app.jar /opt/bloomweir-app.jar
 USER 10001:10001
-WORKDIR /var/lib/bloomweir
 VOLUME /var/lib/bloomweir
 
-ENV BLOOMWEIR_KAFKA_STATE_DIR=state
+# Each instance claims a numbered folder in $XDG_STATE_HOME/bloomweir, so replicas can share the volume.
+ENV XDG_STATE_HOME=/var/lib
 ENV BLOOMWEIR_HTTP_HOST=0.0.0.0
 ENV BLOOMWEIR_HTTP_PORT=8080
 EXPOSE 8080
