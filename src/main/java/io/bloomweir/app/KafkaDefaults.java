@@ -2,6 +2,7 @@ package io.bloomweir.app;
 
 import static java.util.Map.entry;
 
+import io.bloomweir.stream.RewindingClients;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -13,6 +14,7 @@ public final class KafkaDefaults {
     // Client settings carry no prefix, so that a user's setting wins whether or not it has one.
     private static final Map<String, String> STREAMS = Map.ofEntries(
             entry(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2),
+            entry(StreamsConfig.DEFAULT_CLIENT_SUPPLIER_CONFIG, RewindingClients.class.getName()),
             entry(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, "500"),
             entry(ProducerConfig.BATCH_SIZE_CONFIG, String.valueOf(256 << 10)),
             entry(ProducerConfig.LINGER_MS_CONFIG, "20"),
@@ -20,6 +22,8 @@ public final class KafkaDefaults {
             entry(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, "15000"),
             entry(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, "20000"),
             entry(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, "10000"),
+            // No answer depends on the order of inputs, and waiting for one costs a look at the lag for every record.
+            entry(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, "-1"),
             // Also under at-least-once: an aborted record must not be remembered, and so hide its committed copy.
             entry(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed"),
             // Small enough for the repartition topic to be purged soon; hosted Kafka refuses less than 50 MiB.

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.bloomweir.testing.Damage;
 import io.bloomweir.identity.Normaliser;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -196,7 +197,7 @@ class FilterFileTest {
         byte[] sound = Files.readAllBytes(written(1000, 1));
         long before = StandaloneBudget.INSTANCE.used();
         for (int trial = 0; trial < 500; trial++) {
-            assertRefused(holding(Damage.accident(sound, random)), "build");
+            assertRefused(holding(Damage.of(sound, random)), "build");
         }
         assertThat(StandaloneBudget.INSTANCE.used()).isLessThanOrEqualTo(before);
     }

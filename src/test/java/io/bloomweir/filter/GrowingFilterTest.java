@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.bloomweir.testing.Damage;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -174,7 +175,7 @@ class GrowingFilterTest {
     void everyAccidentToASnapshotIsRefused() throws IOException {
         byte[] sound = grownSnapshot();
         for (int trial = 0; trial < 1000; trial++) {
-            byte[] damaged = Damage.accident(sound, random);
+            byte[] damaged = Damage.of(sound, random);
             assertThatThrownBy(() -> read(damaged, budget)).isInstanceOf(DamagedFilterException.class);
         }
     }

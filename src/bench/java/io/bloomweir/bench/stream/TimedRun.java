@@ -7,8 +7,10 @@ import io.bloomweir.stream.MetricNames;
 import io.bloomweir.stream.TestMetrics;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -20,14 +22,17 @@ import org.apache.kafka.streams.kstream.Consumed;
 import org.apache.kafka.streams.kstream.Produced;
 import org.apache.kafka.streams.processor.TimestampExtractor;
 
-/// One side over one input, in a JVM of its own, so that no side inherits another's compiled code. The clock runs from
-/// the first record read to the last one written, warm-up included.
+/// One side over one input, in a JVM of its own, so that no side inherits another's compiled code. The side first runs for
+/// a while as another application, to be compiled. Then the clock runs from the first record read to the last written.
 ///
 /// @param outputs how many records a correct run writes
 public record TimedRun(
         Side side, Workload workload, boolean repartition, int threads, String input, String id, long outputs) {
     /// At 1e-9, one run in a hundred drops one of these items by chance, and must still end.
     private static final int SLACK = 2;
+
+    private static final Duration WARM_UP = Duration.ofSeconds(10);
+    private static final Duration GIVE_UP = Duration.ofMinutes(30);
 
     public record Result(double seconds, long memoryBytes) {}
 
@@ -37,7 +42,8 @@ public record TimedRun(
                 "--enable-native-access=ALL-UNNAMED",
                 "--sun-misc-unsafe-memory-access=allow",
                 "-XX:+UseParallelGC",
-                "-Xms2g",
+                "-Xms768m",
+                "-Xmn384m",
                 "-cp",
                 System.getProperty("java.class.path")));
         System.getProperties().stringPropertyNames().stream()
@@ -88,11 +94,15 @@ public record TimedRun(
                 words.next(),
                 words.next(),
                 Long.parseLong(words.next()));
-        Result result = run.here(words.next(), Path.of(words.next()));
+        String bootstrapServers = words.next();
+        Path stateDir = Path.of(words.next());
+        run.here(run.id + "-warm-up", WARM_UP, bootstrapServers, stateDir);
+        Result result = run.here(run.id, GIVE_UP, bootstrapServers, stateDir).orElseThrow();
         System.out.println(result.seconds() + " " + result.memoryBytes());
     }
 
-    private Result here(String bootstrapServers, Path stateDir) {
+    /// Empty if the limit comes first.
+    private Optional<Result> here(String application, Duration limit, String bootstrapServers, Path stateDir) {
         var began = new CompletableFuture<Long>();
         var ended = new CompletableFuture<Long>();
         var written = new AtomicLong();
@@ -113,7 +123,7 @@ public record TimedRun(
         var builder = new StreamsBuilder();
         side.apply(builder.stream(input, Consumed.with(starter)), workload, repartition)
                 .to(id + "-out", Produced.valueSerde(counting));
-        var config = Rig.config(side, bootstrapServers, id, stateDir);
+        var config = Rig.config(side, bootstrapServers, application, stateDir);
         config.put("num.stream.threads", threads);
         // The run is shorter than the five minutes in which nothing is freed.
         config.put(ActiveFilter.SOURCE_SILENCE_CONFIG, 1000);
@@ -124,13 +134,13 @@ public record TimedRun(
                 return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
             });
             streams.start();
-            long nanos = ended.orTimeout(30, TimeUnit.MINUTES).join() - began.join();
+            Long end = ended.completeOnTimeout(null, limit.toSeconds(), TimeUnit.SECONDS).join();
             long memory = (long) TestMetrics.sum(streams.metrics(), MetricNames.MEMORY_BYTES);
             Rig.stop(streams);
             if (written.get() > outputs) {
                 throw new IllegalStateException(side + " wrote " + written + " records, not " + outputs);
             }
-            return new Result(nanos / 1e9, memory);
+            return Optional.ofNullable(end).map(nanos -> new Result((nanos - began.join()) / 1e9, memory));
         }
     }
 }
