@@ -1,6 +1,16 @@
 package io.bloomweir.stream;
 
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.PartitionInfo;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.ProducerFencedException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -11,12 +21,12 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.streams.KafkaClientSupplier;
 import org.apache.kafka.streams.errors.TaskMigratedException;
 
-/// Kafka's own clients, with a guard against a way in which Kafka Streams 4.4 can skip input in any topology. Name this
-/// class as `default.client.supplier`; the app does.
+/// Kafka's own clients, changed so that after a time-out Kafka Streams rejoins its group and reads on from the last
+/// commit. Name this class as `default.client.supplier`; the app does.
 ///
-/// When a transaction times out, Streams marks its tasks corrupted, notes in each that its input must be rewound, and
-/// asks for a rebalance. If that ends before the tasks have started again, they are replaced and the notes are lost. So
-/// the request is turned into leaving the group, after which the consumer reads on from the committed offsets.
+/// Left alone, Streams 4.4 marks tasks corrupted at a time-out and revives them, which breaks exactly-once in any
+/// topology in two ways. It first commits the open transaction without those tasks' offsets, so their output repeats.
+/// And it asks for a rebalance; if that ends before the tasks have started again, their input is never rewound.
 public final class RewindingClients implements KafkaClientSupplier {
     private static final String AFTER_CORRUPTION = "Active tasks corrupted";
 
@@ -45,11 +55,58 @@ public final class RewindingClients implements KafkaClientSupplier {
 
     @Override
     public Producer<byte[], byte[]> getProducer(Map<String, Object> config) {
-        return new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
+        return new FencedByTimeOuts(config);
     }
 
     @Override
     public Admin getAdmin(Map<String, Object> config) {
         return Admin.create(config);
+    }
+
+    /// Streams answers a fenced producer by dropping it and all that was not committed.
+    private static final class FencedByTimeOuts extends KafkaProducer<byte[], byte[]> {
+        private boolean timedOut;
+
+        FencedByTimeOuts(Map<String, Object> config) {
+            super(config, new ByteArraySerializer(), new ByteArraySerializer());
+        }
+
+        @Override
+        public List<PartitionInfo> partitionsFor(String topic) {
+            try {
+                return super.partitionsFor(topic);
+            } catch (TimeoutException e) {
+                timedOut = true; // Streams would take any other exception from here as fatal.
+                throw e;
+            }
+        }
+
+        @Override
+        public void sendOffsetsToTransaction(
+                Map<TopicPartition, OffsetAndMetadata> offsets, ConsumerGroupMetadata group) {
+            fenceAfterTimeOut(() -> super.sendOffsetsToTransaction(offsets, group));
+        }
+
+        @Override
+        public void commitTransaction() {
+            fenceAfterTimeOut(super::commitTransaction);
+        }
+
+        private void fenceAfterTimeOut(Runnable commitStep) {
+            try {
+                if (!timedOut) {
+                    commitStep.run();
+                    return;
+                }
+            } catch (KafkaException e) {
+                // A send that timed out shows here, as the cause of the transaction's failure.
+                timedOut = Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
+                        .anyMatch(TimeoutException.class::isInstance);
+                if (!timedOut) {
+                    throw e;
+                }
+            }
+            throw new ProducerFencedException("Going back to the last commit, since Kafka did not answer in time");
+        }
     }
 }

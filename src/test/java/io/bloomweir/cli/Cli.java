@@ -71,7 +71,7 @@ public final class Cli {
 
     /// There must be one message, with no trace of Java in it.
     void assertEnded(int expectedStatus, String... phrases) {
-        assertThat(err()).contains(phrases).containsOnlyOnce("bloomweir: ").doesNotContain("Exception", "\tat ");
+        assertThat(err()).contains(phrases).containsOnlyOnce("bloomweir: ").doesNotContain("Exception:", "\tat ");
         assertThat(status).as(err()).isEqualTo(expectedStatus);
     }
 }

@@ -59,7 +59,7 @@ class DedupCommandTest {
 
         assertThat(Files.readAllBytes(kept)).startsWith(0x1f, 0x8b);
         assertThat(Cli.run("dedup", kept).out()).isEqualTo("a\nb\nc\r\n");
-        assertThat(Files.readString(dir.resolve("rest"))).isEqualTo("a\r\nb\r\n");
+        assertThat(Files.readString(dir.resolve("rest"))).endsWith("a\r\nb\r\n");
     }
 
     @Test

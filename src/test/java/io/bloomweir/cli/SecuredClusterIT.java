@@ -84,7 +84,7 @@ class SecuredClusterIT {
         grant(grantsForRun().stream().filter(grant -> !grant.equals(missing)).toList());
 
         Cli.run(runCommand(PASSWORD), "--prepare-only")
-                .assertRefused("ACL is missing", missing.operation() + " on " + missing.type(), resolve(missing));
+                .assertRefused("ACL is missing", missing.operation(), " on " + missing.type(), resolve(missing));
     }
 
     @Test

@@ -25,7 +25,7 @@ import org.apache.kafka.streams.StreamsBuilder;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import org.apache.kafka.streams.processor.StateRestoreListener;
 
-/// One application of the library on the shared broker, with its topics, and instances of it in this JVM.
+/// One application of the library on a real broker, with its topics, and instances of it in this JVM.
 final class Deployment implements AutoCloseable {
     private static final Map<String, String> QUICK = Map.of(
             "commit.interval.ms", "20",
@@ -35,7 +35,7 @@ final class Deployment implements AutoCloseable {
             "heartbeat.interval.ms", "100",
             "retry.backoff.ms", "20");
 
-    final TestCluster cluster = TestCluster.shared();
+    final TestCluster cluster;
     final String id;
     final String input;
     final String output;
@@ -46,6 +46,11 @@ final class Deployment implements AutoCloseable {
     }
 
     Deployment(String id, int partitions) {
+        this(TestCluster.shared(), id, partitions);
+    }
+
+    Deployment(TestCluster cluster, String id, int partitions) {
+        this.cluster = cluster;
         this.id = id;
         input = cluster.newTopic("in", partitions);
         output = cluster.newTopic("out", 1);
