@@ -6,6 +6,7 @@ import io.bloomweir.testing.TestCluster;
 import java.time.Duration;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -35,7 +36,7 @@ final class Load implements AutoCloseable {
     private final int itemsPerWindow;
     private final AtomicReference<Exception> failure = new AtomicReference<>();
     private volatile int items;
-    private volatile long records;
+    private final AtomicLong records = new AtomicLong();
 
     Load(TestCluster cluster, String topic, Scenario scenario) {
         this.producer = cluster.producer(Map.of("batch.size", 1 << 17, "linger.ms", 20, "max.block.ms", 120_000));
@@ -57,7 +58,7 @@ final class Load implements AutoCloseable {
     }
 
     long records() {
-        return records;
+        return records.get();
     }
 
     void sendRound() {
@@ -83,7 +84,7 @@ final class Load implements AutoCloseable {
             throw new IllegalStateException("The load could not be sent", failure.get());
         }
         items = next;
-        records = records + count;
+        records.addAndGet(count);
     }
 
     private int earlierItem(int next) {

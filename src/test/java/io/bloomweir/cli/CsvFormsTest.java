@@ -50,7 +50,8 @@ class CsvFormsTest {
     @ParameterizedTest
     @FieldSource("FORMS")
     void everyFormKeepsTheSameRowsAsTheyWereWritten(UnaryOperator<String> form) {
-        assertThat(Cli.piping(form.apply(WITH_REPEATS), "dedup", "--column=email").out())
+        assertThat(Cli.piping(form.apply(WITH_REPEATS), "dedup", "--column=email")
+                        .out())
                 .isEqualTo(form.apply(KEPT));
     }
 
@@ -60,7 +61,8 @@ class CsvFormsTest {
                 .mapToObj(id -> "\"" + "x\r\n".repeat(id % 9) + "\"," + id + "\r\n")
                 .collect(Collectors.joining());
 
-        String kept = Cli.piping("note,id\r\n" + rows + rows, "dedup", "--column=id").out();
+        String kept =
+                Cli.piping("note,id\r\n" + rows + rows, "dedup", "--column=id").out();
 
         assertThat(kept.equals("note,id\r\n" + rows)).isTrue();
     }

@@ -23,7 +23,8 @@ class DedupCommandTest {
     void realUrlsComeOutAsAnExactSetGivesThem() throws IOException {
         Cli run = Cli.run("dedup", RealData.file("urls.txt.gz"), "--false-drop-rate", "1e-12");
 
-        assertThat(run.out()).isEqualTo(lines(RealData.urls().stream().distinct().toList()));
+        assertThat(run.out())
+                .isEqualTo(lines(RealData.urls().stream().distinct().toList()));
         assertThat(run.err()).contains("139,048 rows: 92,980 new");
     }
 
@@ -34,15 +35,16 @@ class DedupCommandTest {
                 .mapToObj(Integer::toString)
                 .toList();
 
-        String kept = Cli.piping(lines(items), "dedup", "--false-drop-rate", "1e-12")
-                .out();
+        String kept =
+                Cli.piping(lines(items), "dedup", "--false-drop-rate", "1e-12").out();
 
         assertThat(kept.equals(lines(items.stream().distinct().toList()))).isTrue();
     }
 
     @Test
     void keepsTheFirstSpellingAndEveryRowWithoutAnItem() {
-        Cli run = Cli.piping("HTTP://A.example\r\nN/A\r\n\r\nhttp://a.example/\r\nN/A\r\n\r\nb.example", "dedup", "--as=url");
+        Cli run = Cli.piping(
+                "HTTP://A.example\r\nN/A\r\n\r\nhttp://a.example/\r\nN/A\r\n\r\nb.example", "dedup", "--as=url");
 
         assertThat(run.out()).isEqualTo("HTTP://A.example\r\nN/A\r\n\r\nN/A\r\n\r\nb.example");
         assertThat(run.err()).contains("2 new, 1 duplicate, 4 unidentified");

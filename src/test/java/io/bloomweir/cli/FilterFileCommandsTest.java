@@ -78,7 +78,8 @@ class FilterFileCommandsTest {
     void aClassicFilterAnswersAndReportsWhenItIsOverfull() {
         Cli.piping(THREE_URLS, "classic", "build", "-o", filter).succeeded();
 
-        assertThat(Cli.run("classic", "check", filter, "mathpretty.com", "zhihu.com").out())
+        assertThat(Cli.run("classic", "check", filter, "mathpretty.com", "zhihu.com")
+                        .out())
                 .isEqualTo("true\tmathpretty.com\nfalse\tzhihu.com\n");
         assertThat(Cli.piping(numbers(0, 1000), "classic", "build", "--bits=4000", "-o", filter)
                         .err())

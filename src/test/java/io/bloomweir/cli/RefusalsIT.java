@@ -47,7 +47,8 @@ class RefusalsIT {
     void settingsThatWouldMisreadTheStateAreRefusedByNameAndOthersMayChange() {
         app.prepare().succeeded();
 
-        for (String change : List.of("--identity=key", "--as=url", "--window=7d", "--partitions=3", "--no-repartition")) {
+        for (String change :
+                List.of("--identity=key", "--as=url", "--window=7d", "--partitions=3", "--no-repartition")) {
             app.prepare(change).assertRefused(change.replaceFirst("=.*", "") + " is", "bloomweir reset");
         }
 

@@ -72,14 +72,17 @@ class RunIT {
 
     @Test
     void stopsAtTheMemoryCapAndResumesWholeWhenGivenMore() {
-        List<String> items = IntStream.range(0, 40_000).mapToObj(Integer::toString).toList();
+        List<String> items =
+                IntStream.range(0, 40_000).mapToObj(Integer::toString).toList();
         String state = "-Xstate.dir=" + dir;
         cluster.sendValues(app.input, items);
         cluster.sendValues(app.input, items);
 
         try (var capped = app.start(state, "--expected-items=5000", "--max-memory=128K")) {
             assertThat(capped.awaitExit()).isOne();
-            assertThat(capped.stderr()).contains("--max-memory", "Nothing is lost").doesNotContain("\tat ");
+            assertThat(capped.stderr())
+                    .contains("--max-memory", "Nothing is lost")
+                    .doesNotContain("\tat ");
         }
         try (var _ = app.start(state, "--expected-items=5000", "--max-memory=2M")) {
             assertThat(app.forwarded().stream().sorted())

@@ -132,8 +132,9 @@ class SecuredClusterIT {
                 .toList();
         TestCluster.get(cluster.admin().createAcls(bindings).all());
         await().atMost(PATIENCE)
-                .until(() -> TestCluster.get(
-                                cluster.admin().describeAcls(AclBindingFilter.ANY).values())
+                .until(() -> TestCluster.get(cluster.admin()
+                                .describeAcls(AclBindingFilter.ANY)
+                                .values())
                         .containsAll(bindings));
     }
 
@@ -144,8 +145,8 @@ class SecuredClusterIT {
     }
 
     private List<String> command(String name, String password) {
-        var words =
-                new ArrayList<>(List.of(name, "--bootstrap-servers", cluster.bootstrapServers(), "--application-id", id));
+        var words = new ArrayList<>(
+                List.of(name, "--bootstrap-servers", cluster.bootstrapServers(), "--application-id", id));
         login("app", password).forEach((setting, value) -> words.addAll(List.of("-X", setting + "=" + value)));
         return words;
     }

@@ -22,10 +22,12 @@ class SettingsTest {
 
     @Test
     void theCommandLineWinsThenTheEnvironmentThenTheFile() throws IOException {
-        Path file = config("\uFEFFinput = file-in\r\nOUTPUT=file-out\r\n\r\nduplicates=file-rest \r\nno-repartition=true");
+        Path file =
+                config("\uFEFFinput = file-in\r\nOUTPUT=file-out\r\n\r\nduplicates=file-rest \r\nno-repartition=true");
         var environment = Map.of("BLOOMWEIR_INPUT", "env-in", "BLOOMWEIR_OUTPUT", "env-out");
 
-        assertThat(Cli.with(environment, "topology", "--config", file, "--input=typed-in").out())
+        assertThat(Cli.with(environment, "topology", "--config", file, "--input=typed-in")
+                        .out())
                 .contains("[typed-in]", "topic: env-out)", "topic: file-rest)")
                 .doesNotContain("repartition");
     }

@@ -18,7 +18,8 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
-/// Compiles and runs each Java block of the manual, as the body of a method that has a scratch folder `dir` and an empty
+/// Compiles and runs each Java block of the manual, as the body of a method that has a scratch folder `dir` and an
+/// empty
 /// `builder`. A topology that the block leaves in the builder must start under `TopologyTestDriver`.
 class JavaExamplesTest {
     private static final String IMPORTS = Stream.of(
@@ -35,7 +36,8 @@ class JavaExamplesTest {
             .map(name -> "import " + name + ";\n")
             .collect(Collectors.joining());
 
-    private static final String CLASS = """
+    private static String source(String name, String example) {
+        return IMPORTS + """
             public class %s {
                 public static void run(Path dir) throws Exception {
                     var builder = new StreamsBuilder();
@@ -49,7 +51,8 @@ class JavaExamplesTest {
                     new TopologyTestDriver(builder.build(), config).close();
                 }
             }
-            """;
+            """.formatted(name, example);
+    }
 
     @TestFactory
     List<DynamicTest> everyExampleRuns(@TempDir Path dir) throws IOException {
@@ -58,7 +61,7 @@ class JavaExamplesTest {
         for (Path page : Manual.pages()) {
             for (String example : Manual.blocks(page, "java")) {
                 String name = page.getFileName().toString().replaceAll("\\W", "_") + sources.size();
-                sources.add(Files.writeString(dir.resolve(name + ".java"), IMPORTS + CLASS.formatted(name, example)));
+                sources.add(Files.writeString(dir.resolve(name + ".java"), source(name, example)));
                 tests.add(dynamicTest(name, () -> run(name, dir)));
             }
         }
@@ -72,7 +75,8 @@ class JavaExamplesTest {
         var messages = new StringWriter();
         try (var files = compiler.getStandardFileManager(null, null, null)) {
             var options = List.of("-proc:none", "-Xlint:deprecation", "-Werror");
-            var task = compiler.getTask(messages, files, null, options, null, files.getJavaFileObjectsFromPaths(sources));
+            var task =
+                    compiler.getTask(messages, files, null, options, null, files.getJavaFileObjectsFromPaths(sources));
             assertThat(task.call()).as(messages::toString).isTrue();
         }
     }

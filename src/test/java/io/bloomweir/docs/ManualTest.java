@@ -50,7 +50,9 @@ class ManualTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"run", "demo", "topology", "preload", "reset", "dedup", "build", "check", "classic build", "plan"})
+    @ValueSource(
+            strings = {"run", "demo", "topology", "preload", "reset", "dedup", "build", "check", "classic build", "plan"
+            })
     void everyOptionIsDescribedSomewhere(String command) throws IOException {
         var manual = new StringBuilder("--help");
         for (Path page : Manual.pages()) {

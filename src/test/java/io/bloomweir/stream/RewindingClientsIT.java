@@ -19,7 +19,6 @@ import org.apache.kafka.common.errors.ProducerFencedException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.streams.errors.TaskCorruptedException;
 import org.apache.kafka.streams.processor.TaskId;
-
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -61,7 +60,11 @@ class RewindingClientsIT {
             return value;
         });
         try (var app = new Deployment(1)) {
-            app.start(Deduplicator.named("seen", failingOnce).withExpectedItems(1000).withoutRepartition(), state);
+            app.start(
+                    Deduplicator.named("seen", failingOnce)
+                            .withExpectedItems(1000)
+                            .withoutRepartition(),
+                    state);
 
             for (int first = 0; first < 200; first += 10) {
                 app.process(items(first, first + 10));

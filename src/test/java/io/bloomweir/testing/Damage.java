@@ -28,7 +28,8 @@ public final class Damage {
     }
 
     /// A copy with wild values among its first `fieldBytes`, under a header checksum that is right again.
-    public static byte[] forgedHeader(byte[] sound, int fieldBytes, int checksumAt, ByteOrder order, SplittableRandom random) {
+    public static byte[] forgedHeader(
+            byte[] sound, int fieldBytes, int checksumAt, ByteOrder order, SplittableRandom random) {
         byte[] bytes = sound.clone();
         for (int changes = random.nextInt(1, 4); changes > 0; changes--) {
             int[] values = {0, 1, 0x7f, 0x80, 0xff, random.nextInt()};

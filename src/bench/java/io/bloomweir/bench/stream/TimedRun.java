@@ -22,7 +22,8 @@ import org.apache.kafka.streams.kstream.Consumed;
 import org.apache.kafka.streams.kstream.Produced;
 import org.apache.kafka.streams.processor.TimestampExtractor;
 
-/// One side over one input, in a JVM of its own, so that no side inherits another's compiled code. The side first runs for
+/// One side over one input, in a JVM of its own, so that no side inherits another's compiled code. The side first runs
+/// for
 /// a while as another application, to be compiled. Then the clock runs from the first record read to the last written.
 ///
 /// @param outputs how many records a correct run writes
@@ -134,7 +135,8 @@ public record TimedRun(
                 return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
             });
             streams.start();
-            Long end = ended.completeOnTimeout(null, limit.toSeconds(), TimeUnit.SECONDS).join();
+            Long end = ended.completeOnTimeout(null, limit.toSeconds(), TimeUnit.SECONDS)
+                    .join();
             long memory = (long) TestMetrics.sum(streams.metrics(), MetricNames.MEMORY_BYTES);
             Rig.stop(streams);
             if (written.get() > outputs) {
