@@ -30,7 +30,7 @@ import picocli.CommandLine.Spec;
 
 /// `bloomweir demo`.
 @Command(
-        description = "Sends a file's lines through a real broker in this process, and prints those that are new.",
+        description = "Send a file's lines through a real broker in this process, and print the new ones.",
         customSynopsis = "bloomweir demo [FILE] [--keep-running] [OPTION]...",
         sortOptions = false)
 final class DemoCommand implements Callable<Integer> {

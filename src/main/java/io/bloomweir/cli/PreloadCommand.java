@@ -23,7 +23,7 @@ import picocli.CommandLine.Spec;
 
 /// `bloomweir preload`.
 @Command(
-        description = "Marks the items of files or of a topic as seen. Forwards nothing.",
+        description = "Mark the items of files or of a topic as seen, forwarding nothing.",
         customSynopsis = {
             "bloomweir preload --bootstrap-servers HOST:PORT --application-id ID",
             "                         (FILE... | --from-topic TOPIC) [OPTION]..."

@@ -19,7 +19,7 @@ import picocli.CommandLine.Spec;
 
 /// `bloomweir reset`.
 @Command(
-        description = "Makes a stopped application forget everything. Says what it will delete, and asks first.",
+        description = "Make a stopped application forget everything. It asks first.",
         customSynopsis = "bloomweir reset --bootstrap-servers HOST:PORT --application-id ID [OPTION]...",
         sortOptions = false,
         footer = {"", ClusterOptions.SOURCES})

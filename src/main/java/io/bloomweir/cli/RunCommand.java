@@ -18,7 +18,7 @@ import picocli.CommandLine.Spec;
 
 /// `bloomweir run`.
 @Command(
-        description = "Forwards the new records of a Kafka topic, until it is stopped.",
+        description = "Forward the new records of a Kafka topic, until stopped.",
         customSynopsis = {
             "bloomweir run --bootstrap-servers HOST:PORT --application-id ID",
             "                     --input TOPIC --output TOPIC [OPTION]..."

@@ -19,7 +19,7 @@ import picocli.CommandLine.Spec;
 
 /// `bloomweir topology`.
 @Command(
-        description = "Prints the topology that run would deploy. Needs no broker.",
+        description = "Print the topology that run would deploy. Needs no broker.",
         customSynopsis = "bloomweir topology [--mermaid] [OPTION of run]...",
         sortOptions = false)
 final class TopologyCommand implements Callable<Integer> {

@@ -8,6 +8,7 @@ import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.TokenStreamFactory;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.core.util.JsonRecyclerPools;
 
 /// Reads a [JsonField] with Jackson's streaming parser. It reads to the end of the document, since a truncated one may
@@ -18,6 +19,7 @@ final class JsonParse {
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .disable(TokenStreamFactory.Feature.CHARSET_DETECTION)
             .disable(TokenStreamFactory.Feature.CANONICALIZE_PROPERTY_NAMES)
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS) // Python writes NaN for a missing number.
             .recyclerPool(JsonRecyclerPools.threadLocalPool())
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(JsonField.MAX_DEPTH)
@@ -44,11 +46,16 @@ final class JsonParse {
         }
     }
 
+    /// Told by its spelling, since digits too large for a double are an ordinary id.
+    private static boolean isNaNOrInfinity(JsonParser parser) {
+        return parser.currentToken().isNumeric() && !Character.isDigit(parser.getString().charAt(parser.getStringLength() - 1));
+    }
+
     /// Reads the value at the parser's current token. Once it has returned null, the parser is of no further use.
     private static @Nullable String read(JsonParser parser, JsonStep[] steps, int depth) {
         JsonToken first = parser.currentToken();
         if (depth == steps.length) {
-            return first.isScalarValue() && first != JsonToken.VALUE_NULL ? parser.getString() : null;
+            return first.isScalarValue() && first != JsonToken.VALUE_NULL && !isNaNOrInfinity(parser) ? parser.getString() : null;
         }
         if (!first.isStructStart()) {
             return null;
