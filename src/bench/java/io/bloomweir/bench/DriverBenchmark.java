@@ -24,8 +24,7 @@ public final class DriverBenchmark {
         for (int records : List.of(20_000, 10)) {
             for (Side side : List.of(Side.COPY, Side.BLOOMWEIR, Side.ROCKSDB)) {
                 var millis = new ArrayList<Double>();
-                // RocksDB flushes at each of the driver's commits, and would take minutes over the
-                // larger input.
+                // RocksDB flushes at each of the driver's commits, and would take minutes over the larger input.
                 int sent = side.isRocksDb() ? Math.min(records, 200) : records;
                 for (int round = 0; round < ROUNDS; round++) {
                     millis.add(millis(side, sent, state));

@@ -143,8 +143,7 @@ public final class SlicedFilter implements AutoCloseable {
 
     private long plan(Window window, long index) {
         long share = window.sliceSizing(sizing.get()).expectedItems();
-        // The very first slice began part of the way through its time, so the second cannot learn from it
-        // either.
+        // The very first slice began part of the way through its time, so the second cannot learn from it either.
         if (slices.size() < 2) {
             return share;
         }

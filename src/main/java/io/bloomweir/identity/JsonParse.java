@@ -48,14 +48,17 @@ final class JsonParse {
 
     /// Told by its spelling, since digits too large for a double are an ordinary id.
     private static boolean isNaNOrInfinity(JsonParser parser) {
-        return parser.currentToken().isNumeric() && !Character.isDigit(parser.getString().charAt(parser.getStringLength() - 1));
+        return parser.currentToken().isNumeric()
+                && !Character.isDigit(parser.getString().charAt(parser.getStringLength() - 1));
     }
 
     /// Reads the value at the parser's current token. Once it has returned null, the parser is of no further use.
     private static @Nullable String read(JsonParser parser, JsonStep[] steps, int depth) {
         JsonToken first = parser.currentToken();
         if (depth == steps.length) {
-            return first.isScalarValue() && first != JsonToken.VALUE_NULL && !isNaNOrInfinity(parser) ? parser.getString() : null;
+            return first.isScalarValue() && first != JsonToken.VALUE_NULL && !isNaNOrInfinity(parser)
+                    ? parser.getString()
+                    : null;
         }
         if (!first.isStructStart()) {
             return null;

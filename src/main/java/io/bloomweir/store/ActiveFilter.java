@@ -171,10 +171,8 @@ public final class ActiveFilter implements AutoCloseable {
         store.detach(restored != null && restored.journal().hasUnwritten());
     }
 
-    /// A `TaskCorruptedException` would be the natural way to ask for a new restore, but it can lose records. Kafka
-    /// Streams 4.4 revives the task and starts a rebalance, and if that ends first, it replaces the task and
-    /// forgets to rewind the input. After this exception it rejoins the group, and reads on from the committed
-    /// offsets.
+    /// A `TaskCorruptedException` would be the natural way to ask for a new restore, but Kafka Streams 4.4 can then
+    /// forget to rewind the input. After this one it rejoins the group, and reads on from the committed offsets.
     private Restored restored() {
         if (restored == null) {
             throw new TaskMigratedException("The local checkpoint of task " + context.taskId() + " was unusable");

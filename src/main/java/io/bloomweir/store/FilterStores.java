@@ -11,8 +11,7 @@ import org.apache.kafka.streams.state.StoreBuilder;
 /// The two state stores of one de-duplicator, the filter and its bell, for every partition of one topology.
 public final class FilterStores {
     private static final Map<String, String> CHANGELOG_CONFIG = Map.of(
-            // A changelog record takes the timestamp of the record in hand, and brokers refuse one dated
-            // 2099.
+            // A changelog record takes the timestamp of the record in hand, and brokers refuse one dated 2099.
             TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG,
             "LogAppendTime",
             // The newest log segment is never compacted, and by default it grows to 1 GiB.

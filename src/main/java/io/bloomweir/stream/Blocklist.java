@@ -82,8 +82,7 @@ final class Blocklist {
                 if (list.equals(inForce)) {
                     throw closed;
                 }
-                // It was replaced and freed under us. Asking again is cheaper than a lock around every
-                // record.
+                // It was replaced and freed under us. Asking again is cheaper than a lock around every record.
             }
         }
     }

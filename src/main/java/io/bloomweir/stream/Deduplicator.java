@@ -79,8 +79,7 @@ public final class Deduplicator<K, V> {
         return with(copy -> copy.sizing = new Sizing(copy.sizing.expectedItems(), rate));
     }
 
-    /// Forgets items after this much event time, so that memory and changelog stay flat. Default: remember for
-    /// ever.
+    /// Forgets items after this much event time, so that memory and changelog stay flat. Default: never forget.
     ///
     /// A copy within the window of the forwarded record is a duplicate, and one more than 1.125 windows away is
     /// new. Duplicates refresh nothing. A window costs about eight bytes for each item in it, rather than six.
@@ -96,12 +95,10 @@ public final class Deduplicator<K, V> {
         return withTopology(true, OptionalInt.of(partitions));
     }
 
-    /// Leaves out the repartition topic, which about halves the cost and keeps every partition's order. Default:
-    /// off.
+    /// Leaves out the repartition topic, which about halves the cost and keeps each partition's order. Default: off.
     ///
     /// Only for input in which copies of an item always share a partition: copies on different ones all get
-    /// through.
-    /// The input's partition count then cannot change over stored state.
+    /// through. The input's partition count then cannot change over stored state.
     public Deduplicator<K, V> withoutRepartition() {
         return withTopology(false, options.repartition ? OptionalInt.empty() : options.partitions);
     }
@@ -136,8 +133,8 @@ public final class Deduplicator<K, V> {
 
     /// Seeds the hash from a secret. Default: from the application id and the name, which others can guess.
     ///
-    /// Set it if outsiders choose the items: with a known seed they can craft one that hides another. It costs
-    /// nothing.
+    /// It costs nothing. Set it if outsiders choose the items: with a known seed they can craft one that hides
+    /// another.
     public Deduplicator<K, V> withSecret(String secret) {
         if (secret.isBlank()) {
             throw new IllegalArgumentException("The secret is blank; give a random text, and keep it for every start");

@@ -19,8 +19,7 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /// Compiles and runs each Java block of the manual, as the body of a method that has a scratch folder `dir` and an
-/// empty
-/// `builder`. A topology that the block leaves in the builder must start under `TopologyTestDriver`.
+/// empty `builder`. A topology that the block leaves in the builder must start under `TopologyTestDriver`.
 class JavaExamplesTest {
     private static final String IMPORTS = Stream.of(
                     "io.bloomweir.filter.*",

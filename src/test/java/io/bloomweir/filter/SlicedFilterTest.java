@@ -33,8 +33,7 @@ class SlicedFilterTest {
                     .filter(probe -> filter.mightContain(probe, middle))
                     .count();
 
-            // The count is binomial: a sound filter is five standard deviations out for one seed in a
-            // million.
+            // The count is binomial: a sound filter is five standard deviations out for one seed in a million.
             double estimated = filter.usage().estimatedFalseDropRate();
             assertThat(estimated).isLessThan(rate);
             assertThat((double) falseDrops)

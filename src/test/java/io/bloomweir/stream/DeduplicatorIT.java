@@ -182,8 +182,7 @@ class DeduplicatorIT {
             first.stop();
             app.cluster.sendValues(app.input, "a", "b");
 
-            // A failed instance keeps its place in the group until its session ends, unless its successor
-            // has its name.
+            // A failed instance keeps its place in the group until its session ends, unless its successor has its name.
             var sameMember = Map.of("group.instance.id", "only");
             changes.forEach((setting, changed) -> assertThat(
                             app.start(changed, state, sameMember).awaitFailure())

@@ -97,8 +97,7 @@ class WindowedDeduplicatorTest {
                 driver.streams.advanceWallClockTime(Duration.ofSeconds(5));
                 assertThat(driver.forwards("in", "id" + step, LONG_AGO.plus(ofMinutes(10L * step))))
                         .isTrue();
-                // The slower source starts with items of its own, and then reaches those that the faster
-                // one sent.
+                // The slower source starts with items of its own, and then reaches those that the faster one sent.
                 int behind = step - dayInSteps;
                 assertThat(driver.forwards("in-2", "id" + behind, LONG_AGO.plus(ofMinutes(10L * behind))))
                         .isEqualTo(behind < 0);

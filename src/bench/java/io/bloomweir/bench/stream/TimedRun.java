@@ -22,9 +22,8 @@ import org.apache.kafka.streams.kstream.Consumed;
 import org.apache.kafka.streams.kstream.Produced;
 import org.apache.kafka.streams.processor.TimestampExtractor;
 
-/// One side over one input, in a JVM of its own, so that no side inherits another's compiled code. The side first runs
-/// for
-/// a while as another application, to be compiled. Then the clock runs from the first record read to the last written.
+/// One side over one input, in a JVM of its own, so that no side inherits another's compiled code. It first runs for a
+/// while as another application, to warm up. Then the clock runs from the first record read to the last written.
 ///
 /// @param outputs how many records a correct run writes
 public record TimedRun(
