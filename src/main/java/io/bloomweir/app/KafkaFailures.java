@@ -39,7 +39,8 @@ final class KafkaFailures {
                 .map(cause -> recognise(cause, failure, settings, inputs))
                 .filter(Objects::nonNull)
                 .findFirst()
-                .orElseGet(() -> new IllegalStateException("stopped by " + rootOf(failure), failure));
+                .orElseGet(() -> new IllegalStateException(
+                        "stopped by " + rootOf(failure) + "; --verbose shows where", failure));
     }
 
     /// Whether the failure comes of a broker being away, so that starting over from the last commit will mend it.

@@ -12,7 +12,8 @@ final class Growth {
     /// No reserve is kept for growth beyond this many items, which would take terabytes.
     private static final double PLENTY = 0x1p38;
 
-    private static final double MAIN_SHARE = 0.98;
+    /// Low enough that a full filter is measurably within its rate, not merely on average.
+    private static final double MAIN_SHARE = 0.92;
     private static final double SHARE_RATIO = 0.8;
 
     /// Each stage before the main one is 2^4 times smaller than the next.

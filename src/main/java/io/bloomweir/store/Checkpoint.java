@@ -97,6 +97,9 @@ final class Checkpoint {
     }
 
     void save(FilterState state, long offset) {
+        if (state.manifest() == null) {
+            return; // A restore that was cut short. Compaction can leave the manifest after every segment.
+        }
         try {
             try (var channel = FileChannel.open(unfinished, CREATE, TRUNCATE_EXISTING, WRITE)) {
                 for (Slice slice : state.filter().slices()) {

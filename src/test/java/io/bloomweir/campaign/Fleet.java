@@ -29,7 +29,7 @@ final class Fleet implements AutoCloseable {
             if (process != null) {
                 process.close();
             }
-            process = AppProcess.start(jvmOptions, Map.of(), all);
+            process = AppProcess.start(jvmOptions, Map.of("BLOOMWEIR_DEBUG", "1"), all);
         }
 
         AppProcess process() {

@@ -90,7 +90,7 @@ class BloomFilterTest {
             assertThat(IntStream.range(0, 100_000)
                             .filter(i -> filter.mightContain("out-" + i))
                             .count())
-                    .isEqualTo(800);
+                    .isEqualTo(752);
         }
     }
 

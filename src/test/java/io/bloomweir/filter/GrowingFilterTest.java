@@ -168,7 +168,7 @@ class GrowingFilterTest {
     void theSnapshotLayoutIsTheOneThatItsNumberStandsFor() throws IOException {
         var checksum = new CRC32();
         checksum.update(grownSnapshot());
-        assertThat(checksum.getValue()).isEqualTo(3_390_132_718L);
+        assertThat(checksum.getValue()).isEqualTo(2_250_814_177L);
     }
 
     @Test

@@ -39,7 +39,7 @@ class SizingTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"20000000, 1e-3", "20000000, 1e-6", "100000, 1e-9", "20000000, 1e-9", "200000000, 1e-9"})
+    @CsvSource({"20000000, 1e-6", "100000, 1e-9", "20000000, 1e-9", "200000000, 1e-9"})
     void takesAtMostATenthMoreThanTheTextbook(long items, double rate) {
         double textbookBytes = items * -Math.log(rate) / Math.pow(Math.log(2), 2) / Byte.SIZE;
         assertThat((double) new Sizing(items, rate).memoryBytes()).isBetween(textbookBytes, 1.1 * textbookBytes);

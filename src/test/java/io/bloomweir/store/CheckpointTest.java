@@ -88,6 +88,17 @@ class CheckpointTest {
     }
 
     @Test
+    void aRestoreThatEndsBeforeTheManifestLeavesTheOlderFile() {
+        saved.freeBefore(1);
+        var cutShort = new MemoryJournal(WINDOW, saved.compacted().subList(0, 1));
+        assertThat(cutShort.state.manifest()).isNull();
+
+        checkpoint.save(cutShort.state, 78);
+
+        assertThat(checkpoint.find().offset()).isEqualTo(77);
+    }
+
+    @Test
     void aSaveThatFailsLeavesTheOlderFile() throws IOException {
         Files.createDirectory(file.resolveSibling("seen.filter.unfinished"));
 
