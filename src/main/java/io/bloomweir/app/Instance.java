@@ -153,7 +153,9 @@ public final class Instance implements AutoCloseable {
 
     private StreamThreadExceptionResponse onFailure(Throwable thrown) {
         if (KafkaFailures.isPassing(thrown)) {
-            LOG.warn("Kafka did not answer in time; going back to the last commit");
+            LOG.warn(
+                    "Going back to the last commit, since Kafka reported: {}",
+                    KafkaFailures.rootOf(thrown).getMessage());
             return StreamThreadExceptionResponse.REPLACE_THREAD;
         }
         failure.complete(KafkaFailures.explain(thrown, kafka, topics.inputs()));

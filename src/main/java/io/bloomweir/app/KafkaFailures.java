@@ -48,7 +48,17 @@ final class KafkaFailures {
         return causes(failure)
                 .anyMatch(cause -> cause instanceof RetriableException
                         || cause instanceof TransactionAbortableException
-                        || cause instanceof InvalidTxnStateException);
+                        || cause instanceof InvalidTxnStateException
+                        || isConsumerRace(cause));
+    }
+
+    /// Under the streams protocol, Kafka 4.4's consumer can race with its own background thread, when a leader changes
+    /// or it rejoins its group. Only where the exception was thrown tells that apart.
+    private static boolean isConsumerRace(Throwable cause) {
+        return cause instanceof IllegalStateException
+                && Stream.of(cause.getStackTrace())
+                        .limit(1)
+                        .anyMatch(frame -> frame.getClassName().startsWith("org.apache.kafka.clients.consumer."));
     }
 
     static RuntimeException unreachable(KafkaSettings settings, Throwable cause) {
@@ -145,7 +155,7 @@ final class KafkaFailures {
         return settings.applicationId() + "-";
     }
 
-    private static Throwable rootOf(Throwable failure) {
+    static Throwable rootOf(Throwable failure) {
         Optional<Throwable> deepest = causes(failure).reduce((_, deeper) -> deeper);
         return deepest.orElse(failure);
     }

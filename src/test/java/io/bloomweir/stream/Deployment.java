@@ -132,6 +132,9 @@ final class Deployment implements AutoCloseable {
             this.streams = streams;
             streams.setGlobalStateRestoreListener(this);
             streams.setUncaughtExceptionHandler(cause -> {
+                if (cause.getCause() != null && cause.getCause().getClass() == IllegalStateException.class) {
+                    return StreamThreadExceptionResponse.REPLACE_THREAD; // The streams protocol's consumer has races.
+                }
                 failure.complete(cause);
                 return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
             });
