@@ -24,6 +24,9 @@ final class Urls {
     /// A name with a dot, or an IPv4 address. `N/A` and `3.14` are neither.
     private static final Pattern BARE_HOST = Pattern.compile(".+\\.[a-z][^.]*+\\.?|[0-9]{1,3}(?:\\.[0-9]{1,3}){3}");
 
+    /// Resolving against this spares OkHttp the parsing of a host, which is a third of its work.
+    private static final HttpUrl ANY_SITE = HttpUrl.get("http://h");
+
     private Urls() {}
 
     /// The normal form, or null if the bytes are not a URL.
@@ -98,7 +101,8 @@ final class Urls {
         // case by now, so a lower-case one can stand in for it. The # keeps OkHttp from trimming a final space.
         String target =
                 written.substring(0, written.length() - fragment.length()).replace("|", "%7c");
-        HttpUrl url = Objects.requireNonNull(HttpUrl.parse("http://h" + target + "#"));
+        // The /. keeps a path that starts with two slashes from being read as a host.
+        HttpUrl url = Objects.requireNonNull(ANY_SITE.resolve("/." + target + "#"));
         String query = url.encodedQuery();
         String resolved = (query == null ? url.encodedPath() : url.encodedPath() + "?" + query).replace("%7c", "|");
         return fragment.startsWith("#/") || fragment.startsWith("#!") ? resolved + fragment : resolved;
