@@ -24,9 +24,6 @@ final class Urls {
     /// A name with a dot, or an IPv4 address. `N/A` and `3.14` are neither.
     private static final Pattern BARE_HOST = Pattern.compile(".+\\.[a-z][^.]*+\\.?|[0-9]{1,3}(?:\\.[0-9]{1,3}){3}");
 
-    /// Resolving against this spares OkHttp the parsing of a host, which is a third of its work.
-    private static final HttpUrl ANY_SITE = HttpUrl.get("http://h");
-
     private Urls() {}
 
     /// The normal form, or null if the bytes are not a URL.
@@ -102,7 +99,7 @@ final class Urls {
         String target =
                 written.substring(0, written.length() - fragment.length()).replace("|", "%7c");
         // The /. keeps a path that starts with two slashes from being read as a host.
-        HttpUrl url = Objects.requireNonNull(ANY_SITE.resolve("/." + target + "#"));
+        HttpUrl url = Objects.requireNonNull(AnySite.ROOT.resolve("/." + target + "#"));
         String query = url.encodedQuery();
         String resolved = (query == null ? url.encodedPath() : url.encodedPath() + "?" + query).replace("%7c", "|");
         return fragment.startsWith("#/") || fragment.startsWith("#!") ? resolved + fragment : resolved;
@@ -128,6 +125,12 @@ final class Urls {
             }
         }
         return normal.append(url, done, url.length()).toString();
+    }
+
+    /// Resolving against this spares OkHttp the parsing of a host, which is a third of its work. It has a class of its
+    /// own so that OkHttp is not loaded until a path needs it.
+    private static final class AnySite {
+        static final HttpUrl ROOT = HttpUrl.get("http://h");
     }
 
     private enum Scheme {
