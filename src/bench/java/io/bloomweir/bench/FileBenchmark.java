@@ -18,6 +18,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -35,7 +37,7 @@ public final class FileBenchmark implements Callable<Integer> {
 
     private record Format(String name, SampleFile sample, String options) {}
 
-    private record Run(double seconds, long peakBytes) {}
+    private record Run(double seconds, long peakBytes, String messages) {}
 
     private static final List<Format> FORMATS = List.of(
             new Format("Lines", URLS, ""),
@@ -51,6 +53,11 @@ public final class FileBenchmark implements Callable<Integer> {
 
     private static final int FEW_ROWS = 100;
     private static final int SHORT_RUNS = 5;
+
+    private static final Pattern NEW_ITEMS = Pattern.compile(": ([\\d,]+) new,");
+
+    /// At the default rate, about one run in 35 on 50 million lines drops a new line. Hardly any drops more than this.
+    private static final int FALSE_DROPS_BY_CHANCE = 2;
 
     @Parameters(description = "${COMPLETION-CANDIDATES}")
     private List<Part> parts = List.of(Part.values());
@@ -79,7 +86,7 @@ public final class FileBenchmark implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         Files.createDirectories(folder);
-        run("bloomweir --version", ""); // so that no build is timed
+        run("bloomweir --version"); // so that no build is timed
         for (Part part : parts) {
             switch (part) {
                 case PEERS -> peers();
@@ -95,8 +102,8 @@ public final class FileBenchmark implements Callable<Integer> {
         if (prepare) {
             return;
         }
-        Run awk = run("awk '!seen[$0]++' " + file, "");
-        Run sort = run("LC_ALL=C sort -u -S 50% " + file, "");
+        Run awk = run("awk '!seen[$0]++' " + file);
+        Run sort = run("LC_ALL=C sort -u -S 50% " + file);
         double quicker = Math.min(awk.seconds, sort.seconds);
         print("%n| %,d lines | Time | Speed against the quicker peer | Peak memory | Share of awk's |", lines);
         print("| --- | ---: | ---: | ---: | ---: |");
@@ -149,7 +156,7 @@ public final class FileBenchmark implements Callable<Integer> {
                 "plan --expected-items 100M --window 7d",
                 "--help")) {
             String typed = "bloomweir " + command.replace("LIST", list).replace("ITEM", item);
-            print("| `%s` | %.2f s |", command, median(prepare ? 1 : SHORT_RUNS, typed, "").seconds);
+            print("| `%s` | %.2f s |", command, median(prepare ? 1 : SHORT_RUNS, typed, _ -> true).seconds);
         }
     }
 
@@ -157,20 +164,29 @@ public final class FileBenchmark implements Callable<Integer> {
         return sample.in(folder, size).getFileName().toString();
     }
 
-    private static String newItems(long size) {
-        return String.format(Locale.ROOT, ": %,d new,", SampleFile.distinctItems(size));
+    private static Predicate<String> newItems(long size) {
+        long distinct = SampleFile.distinctItems(size);
+        return summary -> NEW_ITEMS
+                .matcher(summary)
+                .results()
+                .mapToLong(found -> distinct - Long.parseLong(found.group(1).replace(",", "")))
+                .anyMatch(dropped -> dropped >= 0 && dropped <= FALSE_DROPS_BY_CHANCE);
     }
 
-    private Run median(int count, String command, String expectedMessage) throws IOException, InterruptedException {
+    private Run median(int count, String command, Predicate<String> isRight) throws IOException, InterruptedException {
         var all = new ArrayList<Run>();
         for (int i = 0; i < count; i++) {
-            all.add(run(command, expectedMessage));
+            Run run = run(command);
+            if (!isRight.test(run.messages)) {
+                throw new IllegalStateException(command + " miscounted: " + run.messages);
+            }
+            all.add(run);
         }
         all.sort(Comparator.comparingDouble(Run::seconds));
         return all.get(count / 2);
     }
 
-    private Run run(String command, String expectedMessage) throws IOException, InterruptedException {
+    private Run run(String command) throws IOException, InterruptedException {
         warmPageCache(command);
         var builder = new ProcessBuilder("time", "--format=%M", "--output=peak", "sh", "-c", command)
                 .directory(folder.toFile())
@@ -179,13 +195,14 @@ public final class FileBenchmark implements Callable<Integer> {
         long start = System.nanoTime();
         Process process = builder.start();
         String messages = new String(process.getErrorStream().readAllBytes(), UTF_8);
-        if (process.waitFor() != 0 || !messages.contains(expectedMessage)) {
+        if (process.waitFor() != 0) {
             throw new IllegalStateException(command + " went wrong: " + messages);
         }
         double seconds = (System.nanoTime() - start) / 1e9;
         return new Run(
                 seconds,
-                1024 * Long.parseLong(Files.readString(folder.resolve("peak")).strip()));
+                1024 * Long.parseLong(Files.readString(folder.resolve("peak")).strip()),
+                messages);
     }
 
     private void warmPageCache(String command) throws IOException {
