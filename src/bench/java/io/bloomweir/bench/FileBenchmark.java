@@ -166,11 +166,13 @@ public final class FileBenchmark implements Callable<Integer> {
 
     private static Predicate<String> newItems(long size) {
         long distinct = SampleFile.distinctItems(size);
+        // Among fewer than a million items, a missing one is a fault and not chance.
+        long allowed = Math.min(FALSE_DROPS_BY_CHANCE, distinct / 1_000_000);
         return summary -> NEW_ITEMS
                 .matcher(summary)
                 .results()
                 .mapToLong(found -> distinct - Long.parseLong(found.group(1).replace(",", "")))
-                .anyMatch(dropped -> dropped >= 0 && dropped <= FALSE_DROPS_BY_CHANCE);
+                .anyMatch(dropped -> dropped >= 0 && dropped <= allowed);
     }
 
     private Run median(int count, String command, Predicate<String> isRight) throws IOException, InterruptedException {
